@@ -1,0 +1,61 @@
+"""The neural depth-first search of Nishino, Takase, Hirao and Nagata (2019), as published."""
+
+import math
+
+import numpy as np
+
+from anagram_engine import bags
+from anagram_engine.arrays import Floats, Ints
+from anagram_engine.neural import Speller
+from anagram_engine.query import Query
+from anagram_engine.sentences import Finalists, Sentence
+from anagram_engine.tokens import CausalModel, Next, Steps, Tree, sequence_scores
+
+
+def search(finalists: Finalists, model: CausalModel, query: Query) -> Steps[None]:
+    """Add each sentence to `finalists` as it is found. A step is the visit of one prefix."""
+    puzzle = finalists.puzzle
+    board, speller = puzzle.board, Speller(puzzle, model)
+    lengths = np.array([len(word) or 1 for word in puzzle.folded])
+    # p(w | t) · len(w)² > η. A word that the user requires has to pass whatever its chance.
+    least = (math.log(query.eta) if query.eta else -np.inf) - 2 * np.log(lengths)
+    least[list(puzzle.included)] = -np.inf
+    found, bound = np.empty(len(lengths), np.int32), -np.inf
+    stack: list[tuple[float, tuple[int, ...], Ints]] = [(0.0, puzzle.opening, puzzle.full_bag)]
+
+    def chances(
+        words: tuple[int, ...], options: list[tuple[int, ...]], needed: Floats
+    ) -> Steps[Floats]:
+        """Exact where above `needed`: a first token's probability caps its word's."""
+        with Tree(model) as tree:  # a prefix costs no more to redo than one token, and frees memory
+            node = tree.path(tree.root, speller.sentence(words))[-1]
+            firsts = np.array([tokens[0] for tokens in options])
+            scores = yield Next(tree, np.full(len(options), node), firsts)
+            longer = [at for at in np.flatnonzero(scores > needed) if len(options[at]) > 1]
+            if longer:
+                scores[longer] = yield from sequence_scores(
+                    tree, node, [options[i] for i in longer]
+                )
+        return scores
+
+    steps = 0
+    while stack and steps < query.steps:
+        score, words, rest = stack.pop()
+        if score <= bound:
+            continue
+        steps += 1
+        if not rest[bags.NUMBER]:
+            (end,) = yield from chances(words, [(speller.marks[0],)], np.zeros(1))
+            finalists.add(Sentence(words, score + float(end), 0.0))
+            if query.bound and len(best := finalists.best()) >= query.count:
+                bound = best[query.count - 1].score
+        elif len(words) - len(puzzle.opening) < board.max_words:
+            fits = found[: bags.fitting(rest, board.bag, board.packing.guard, found)]
+            if len(fits := fits[board.size[fits] > 0]):
+                needed = np.maximum(least[fits], bound - score)
+                step = yield from chances(words, speller.words(fits.tolist(), not words), needed)
+                stack += [
+                    (score + float(step[at]), (*words, int(fits[at])), rest - board.bag[fits[at]])
+                    for at in np.argsort(step)  # the likeliest word goes on top
+                    if step[at] > needed[at]
+                ]

@@ -1,0 +1,185 @@
+"""The look-ahead: the best bigram endings for each bag of leftover letters.
+
+A beam search runs backwards from the end of the sentence, one level per letter. Its work is the
+beam's width times the vocabulary times the letters, however many bags there are.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from anagram_engine import bags
+from anagram_engine.arrays import Floats, Ints
+from anagram_engine.bags import NUMBER
+from anagram_engine.compiled import compiled
+from anagram_engine.completions import Completions, tabulate
+from anagram_engine.ngrams import EDGE, NEVER, bigram
+from anagram_engine.puzzle import Board
+
+SURPRISE = 5.0  # nats that a pair is assumed to gain at most on its second word's unigram
+UNSEEN = -1.5  # on a bag's unigram completion, where the beam kept no ending for it
+TIGHT = 14  # letters left, from which on the beam has its full width
+ROOMY = 4  # letters per word; each letter beyond that is taken to cost a nat under max-words
+
+
+class Endings(NamedTuple):
+    """Rows are sorted by bag."""
+
+    number: Ints  # the bag that the ending spends
+    word: Ints  # its first word
+    length: Ints  # in words
+    score: Floats  # all but the first word's own probability, which depends on what precedes it
+    completions: Completions
+
+
+class _Level(NamedTuple):
+    """Endings of one size. Those that leave the same bag are neighbours and form a group."""
+
+    word: Ints
+    length: Ints
+    score: Floats
+    start: Ints  # [groups + 1]
+    rest: Ints  # [groups, 3] the bag left for the start of the sentence
+    spare: Ints  # [groups] the words allowed there
+    ceiling: Floats  # [groups] the most that a word put in front can hope to join
+
+
+class _Heap(NamedTuple):
+    """The best candidates for the next level so far, with the least promising on top."""
+
+    promise: Floats
+    slot: Ints  # where each keeps its row
+    row: Ints  # [slots, 5] the bag left (3), the first word, the length
+    score: Floats  # [slots]
+
+
+def find(board: Board, width: int) -> Endings:
+    table, letters = tabulate(board), int(board.packing.counts.sum())
+    full = board.packing.counts @ board.packing.unit
+    of_size = [np.flatnonzero(board.size == size) for size in range(letters + 1)]
+    word_bags = [board.bag[words] for words in of_size]
+    scratch = np.empty(len(board.size), np.int32), np.empty_like(board.packing.counts)
+    levels = [_level(board, np.array([[*full, EDGE, 0]]), np.zeros(1, np.float32))]
+    for used in range(1, letters + 1):
+        # While many letters are left nearly any ending can be completed, so a few will do.
+        room = max(int(width * (TIGHT / max(letters - used, TIGHT)) ** 2), 1)
+        heap = _Heap(
+            np.full(room, NEVER / 2, np.float32),
+            np.arange(room),
+            np.empty((room, 5), np.int64),
+            np.empty(room, np.float32),
+        )
+        for size in range(1, used + 1):
+            if len(words := of_size[size]):
+                shorter = levels[used - size]
+                _extend(
+                    board, table, shorter, words, word_bags[size], letters - used, heap, *scratch
+                )
+        kept = heap.slot[heap.promise > NEVER / 2]
+        levels.append(_level(board, heap.row[kept], heap.score[kept]))
+
+    left = np.concatenate([np.repeat(at.rest[:, NUMBER], np.diff(at.start)) for at in levels])
+    order = np.argsort(-left)
+    word = np.concatenate([at.word for at in levels])[order]
+    length = np.concatenate([at.length for at in levels])[order]
+    score = np.concatenate([at.score for at in levels])[order]
+    return Endings(full[NUMBER] - left[order], word, length, score, table)
+
+
+def _level(board: Board, rows: Ints, score: Floats) -> _Level:
+    # Endings of unlike lengths are interchangeable unless max-words can bind.
+    counted = rows[:, 4] * (board.max_words < board.packing.counts.sum())
+    order = np.lexsort((counted, rows[:, NUMBER]))
+    rows, score, counted = rows[order], score[order], counted[order]
+    first = np.flatnonzero(np.diff(rows[:, NUMBER], prepend=-1) | np.diff(counted, prepend=-1))
+    word, length = rows[:, 3:].T.copy()
+    hope = np.minimum(board.ngrams.unigram[word] + SURPRISE, 0) * (not board.open_ended)
+    ceiling = np.maximum.reduceat(score + hope, first)
+    start, spare = np.append(first, len(rows)), board.max_words - counted[first]
+    return _Level(word, length, score, start, rows[first, :3], spare, ceiling)
+
+
+@compiled
+def _follow(board: Board, word: int, following: int) -> float:
+    return 0.0 if following == EDGE and board.open_ended else bigram(board.ngrams, word, following)
+
+
+@compiled
+def _extend(
+    board: Board,
+    table: Completions,
+    level: _Level,
+    words: Ints,
+    word_bags: Ints,
+    letters_left: int,
+    heap: _Heap,
+    found: Ints,
+    counts: Ints,
+) -> None:
+    """Offer the heap each of `words`, put before the ending in each group that suits it best."""
+    packing, exact = board.packing, len(table.best) > 0
+    for group in range(len(level.rest)):
+        rest, spare = level.rest[group], level.spare[group] - 1
+        if spare < (letters_left > 0):
+            continue
+        fits = bags.fitting(rest, word_bags, packing.guard, found)
+        if fits and not exact:
+            for s in range(len(counts)):
+                counts[s] = rest[NUMBER] // packing.unit[s, NUMBER] % (packing.counts[s] + 1)
+        for at in range(fits):
+            word = words[found[at]]
+            prospect = board.ngrams.unigram[word] + board.bonus[word]
+            if exact:
+                left = rest[NUMBER] - word_bags[found[at], NUMBER]
+                if table.fewest[left] > spare:
+                    continue
+                prospect += table.best[left]
+            else:
+                prospect += np.float32(min(0, ROOMY * spare - letters_left))
+                for s in range(len(counts)):
+                    prospect += table.balance[s, counts[s] - board.counts[word, s]]
+            if level.ceiling[group] + prospect <= heap.promise[0]:
+                continue
+            best, length = -np.inf, 0
+            for ending in range(level.start[group], level.start[group + 1]):
+                joined = level.score[ending] + _follow(board, word, level.word[ending])
+                if joined > best:
+                    best, length = joined, level.length[ending]
+            if best + prospect > heap.promise[0]:
+                slot = _replace_top(heap, best + prospect)
+                for lane in range(3):
+                    heap.row[slot, lane] = rest[lane] - board.bag[word, lane]
+                heap.row[slot, 3], heap.row[slot, 4] = word, length + 1
+                heap.score[slot] = best + board.bonus[word]
+
+
+@compiled
+def _replace_top(heap: _Heap, promise: float) -> int:
+    """Evict the least promising candidate, and return its slot for the new one."""
+    promises, slots = heap.promise, heap.slot
+    slot: int = slots[0]
+    at, child = 0, 1
+    while child < len(promises):
+        child += child + 1 < len(promises) and promises[child + 1] < promises[child]
+        if promises[child] >= promise:
+            break
+        promises[at], slots[at] = promises[child], slots[child]
+        at, child = child, 2 * child + 1
+    promises[at], slots[at] = promise, slot
+    return slot
+
+
+@compiled
+def outlook(board: Board, endings: Endings, word: int, number: int, spare: int) -> float:
+    """The estimated score of finishing after `word`, with this bag and at most `spare` words."""
+    best, table = -np.inf, endings.completions
+    if len(table.best) and number:
+        if table.fewest[number] > spare:
+            return best
+        best = table.best[number] + board.ngrams.unigram[EDGE] + UNSEEN
+    at = int(np.searchsorted(endings.number, number))
+    while at < len(endings.number) and endings.number[at] == number:
+        if endings.length[at] <= spare:
+            best = max(best, endings.score[at] + _follow(board, word, endings.word[at]))
+        at += 1
+    return best

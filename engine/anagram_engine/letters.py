@@ -1,0 +1,106 @@
+"""From text as people type it to the letters that an anagram must use."""
+
+import unicodedata
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+import regex
+from anyascii import anyascii
+
+from anagram_engine.errors import Refusal
+
+MAX_LETTERS = 60
+MAX_CHARACTERS = 1000
+LATIN = "abcdefghijklmnopqrstuvwxyz"
+
+_APOSTROPHES = regex.compile("[’‘ʼ´`′]")
+# A letter drawn as an emoji (Ⓜ️, 🅰️) or with a keycap (1️⃣) is a picture.
+_EMOJI = regex.compile(r".\ufe0f\u20e3?|[\p{Emoji_Presentation}™]")
+# Chat fonts borrow these symbols for the alphabet: Ⓐ, 🄰, 🅐, 🅰.
+_BOXED = regex.compile(r"[\u249c-\u24e9\U0001f110-\U0001f129\U0001f130-\U0001f189]")
+_INVISIBLE = regex.compile(r"\p{Default_Ignorable_Code_Point}")
+_SYMBOLS = regex.compile(r"[\p{S}\p{No}]")
+WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*(?:'\p{L}[\p{L}\p{M}]*)*")
+_LATIN_LETTER = regex.compile(r"\p{Latin}")
+
+
+def tidy(text: str) -> str:
+    """Undo decorated fonts and drop pictures, keeping case, accents and punctuation."""
+    text = _EMOJI.sub(" ", _APOSTROPHES.sub("'", text))
+    text = _BOXED.sub(lambda boxed: anyascii(boxed[0]).strip("()"), text)
+    # Symbols go before NFKC, which would spell some out: ℃ → °C, ₨ → Rs.
+    return unicodedata.normalize("NFKC", _SYMBOLS.sub(" ", _INVISIBLE.sub("", text)))
+
+
+def split_words(text: str) -> list[str]:
+    """The words of tidy text, with their inner apostrophes."""
+    return WORD.findall(text)
+
+
+@dataclass(frozen=True)
+class Phrase:
+    """What counts in a piece of text."""
+
+    words: tuple[str, ...]  # folded letters only
+    digits: str
+
+    @cached_property
+    def letters(self) -> str:
+        return "".join(self.words)
+
+
+@dataclass(frozen=True)
+class Alphabet:
+    """The letters that a language tells apart. Any other accented letter folds into one of them."""
+
+    letters: str
+
+    def fold(self, word: str) -> str:
+        """The word in this alphabet. Letters of other scripts stay, for the caller to refuse."""
+        if word.isascii():
+            return word.lower().replace("'", "")
+        return "".join(map(self._fold_letter, unicodedata.normalize("NFC", word.lower())))
+
+    def _fold_letter(self, letter: str) -> str:
+        if letter in self.letters:
+            return letter
+        if _LATIN_LETTER.match(letter):
+            return "".join(filter(str.isalpha, anyascii(letter).lower()))
+        bare = unicodedata.normalize("NFD", letter.casefold())
+        return "".join(c for c in bare if c.isalpha() and unicodedata.category(c) != "Lm")
+
+    def read(self, text: str) -> Phrase:
+        if len(text) > MAX_CHARACTERS:
+            raise Refusal(
+                f"That is too long: the limit is {MAX_LETTERS} letters "
+                f"in at most {MAX_CHARACTERS} characters."
+            )
+        text = tidy(text)
+        words = tuple(filter(None, map(self.fold, split_words(text))))
+        digits = "".join(str(unicodedata.decimal(c)) for c in text if c.isdecimal())
+        return Phrase(words, digits)
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """The letters left over on each side when two phrases are matched up."""
+
+    only_first: str
+    only_second: str
+
+    @property
+    def are_anagrams(self) -> bool:
+        return not self.only_first and not self.only_second
+
+
+def without(letters: str, spent: str) -> str:
+    """The letters that `spent` leaves over, sorted."""
+    return "".join(sorted((Counter(letters) - Counter(spent)).elements()))
+
+
+def compare(first: str, second: str, alphabet: Alphabet) -> Comparison:
+    a, b = alphabet.read(first).letters, alphabet.read(second).letters
+    if not a or not b:
+        raise Refusal("There are no letters in one of those. Give two phrases to compare.")
+    return Comparison(without(a, b), without(b, a))

@@ -1,0 +1,76 @@
+"""Loading pretrained models, and fitting them to the device."""
+
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from transformers import AutoTokenizer
+from transformers.activations import NewGELUActivation
+from transformers.pytorch_utils import Conv1D
+from transformers.utils import logging
+
+from anagram_engine.errors import Unavailable
+
+
+def choose_device(name: str) -> torch.device:
+    if name == "auto":
+        return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+    try:
+        return torch.empty(0, device=name).device
+    except (RuntimeError, AssertionError) as error:
+        raise Unavailable(f"The device '{name}' cannot be used: {error}") from error
+
+
+def pretrained(kind: Any, name: str, device: torch.device, **options: Any) -> tuple[Any, Any]:
+    """A model and its tokenizer, from a folder or the hub. Once on disk it needs no network."""
+    dtype = torch.float16 if device.type == "cuda" else torch.float32
+
+    def load(offline: bool) -> tuple[Any, Any]:
+        show_progress: Any = (
+            logging.disable_progress_bar if offline else logging.enable_progress_bar
+        )
+        show_progress()
+        tokenizer = AutoTokenizer.from_pretrained(name, local_files_only=offline)
+        model = kind.from_pretrained(name, dtype=dtype, local_files_only=offline, **options)
+        return model.to(device).eval().requires_grad_(False), tokenizer
+
+    try:
+        try:
+            return load(offline=True)
+        except (OSError, ValueError):
+            return load(offline=False)
+    except (OSError, ValueError) as error:
+        cause = str(error).splitlines()[0]
+        raise Unavailable(
+            f"The model '{name}' could not be loaded: {cause} Check its name, the network and "
+            "the free disk space, or name a folder that holds it."
+        ) from error
+
+
+class PackedLinear(nn.Module):
+    """A linear layer with its weights laid out for oneDNN once, rather than on every call.
+
+    At the 30 to 100 rows of a search's pass this is half as fast again, with the same result.
+    """
+
+    def __init__(self, weight: Tensor, bias: Tensor | None) -> None:
+        super().__init__()
+        self.packed = torch.ops.mkldnn._reorder_linear_weight(weight, 64)
+        self.offset = None if bias is None else bias.clone()
+
+    def forward(self, rows: Tensor) -> Tensor:
+        linear = torch.ops.mkldnn._linear_pointwise
+        out: Tensor = linear(rows, self.packed, self.offset, "none", [], "")
+        return out
+
+
+def streamline(body: nn.Module) -> None:
+    """Swap slow layers for equivalent fast ones, one at a time to keep the peak memory low."""
+    packable = next(body.parameters()).is_cpu and torch.backends.mkldnn.is_available()
+    for name in [name for name, _ in body.named_modules()]:
+        layer = body.get_submodule(name)
+        if isinstance(layer, NewGELUActivation):
+            body.set_submodule(name, nn.GELU(approximate="tanh"))
+        elif packable and isinstance(layer, nn.Linear | Conv1D):
+            weight = layer.weight.T if isinstance(layer, Conv1D) else layer.weight
+            body.set_submodule(name, PackedLinear(weight, layer.bias))

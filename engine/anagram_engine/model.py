@@ -1,0 +1,109 @@
+"""The adapter to a causal language model: the only place that calls one."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+from transformers import AutoModelForCausalLM
+
+from anagram_engine.arrays import Floats, Ints
+from anagram_engine.attention import TREE_ATTENTION, Pool, Rows
+from anagram_engine.loading import pretrained, streamline
+from anagram_engine.output import OutputLayer
+from anagram_engine.tokens import Ask, Next, Tree
+
+
+class LanguageModel:
+    def __init__(self, network: Any, tokenizer: Any) -> None:
+        network.set_attn_implementation(TREE_ATTENTION)
+        self._tokenizer = tokenizer.backend_tokenizer
+        self._body, self._output = network.base_model, OutputLayer(network.get_output_embeddings())
+        self._pool = Pool()
+        self.device: torch.device = network.device
+        self.batch = 256 if self.device.type == "cpu" else 4096  # rows in one pass
+        opener = (
+            tokenizer.eos_token_id if tokenizer.bos_token_id is None else tokenizer.bos_token_id
+        )
+        self.start: list[int] = [opener, *self.encode(["\n"])[0]]
+        streamline(self._body)
+
+    @classmethod
+    def load(cls, name: str, device: torch.device) -> "LanguageModel":
+        return cls(*pretrained(AutoModelForCausalLM, name, device))
+
+    def encode(self, pieces: Sequence[str]) -> list[tuple[int, ...]]:
+        encoded = self._tokenizer.encode_batch_fast(list(pieces), add_special_tokens=False)
+        return [tuple(piece.ids) for piece in encoded]
+
+    def release(self, tree: Tree) -> None:
+        self._pool.free.extend(tree.slots)
+        tree.slots = []
+
+    @torch.inference_mode()
+    def answer(self, asks: Sequence[Ask]) -> list[Floats]:
+        """Compute every new node of the asks' trees together, then look up the tokens."""
+        nexts = [ask for ask in asks if isinstance(ask, Next)]
+        computed = [len(ask.tree.slots) for ask in nexts]
+        while True:
+            try:
+                self._grow([ask.tree for ask in nexts])
+                return self._look_up(nexts)
+            except Exception as error:
+                for ask, count in zip(nexts, computed, strict=True):  # so that it can be retried
+                    self._pool.free.extend(ask.tree.slots[count:])
+                    del ask.tree.slots[count:]
+                if not isinstance(error, torch.OutOfMemoryError) or self.batch == 1:
+                    raise
+                self.batch //= 2
+
+    def _tensor(self, array: Any) -> Tensor:
+        return torch.as_tensor(array, device=self.device)
+
+    def _grow(self, trees: list[Tree]) -> None:
+        slots, tokens = [], []
+        for tree in trees:
+            for node in range(len(tree.slots), len(tree)):
+                parent = tree.parents[node]
+                tree.slots.append(self._pool.take(tree.slots[parent] if parent >= 0 else -1))
+                slots.append(tree.slots[-1])
+                tokens.append(tree.tokens[node])
+        for part in self._parts(len(slots)):  # a node comes after its ancestors
+            depth = self._pool.depth[slots[part]]
+            lineage = self._pool.lineage[slots[part], : depth.max() + 1]
+            visible = np.arange(lineage.shape[1]) <= depth[:, None, None, None]
+            rows = Rows(self._pool, *map(self._tensor, (slots[part], lineage, visible)))
+            hidden = self._body(
+                input_ids=self._tensor(tokens[part])[:, None],
+                position_ids=self._tensor(depth)[:, None],
+                use_cache=False,
+                rows=rows,
+            ).last_hidden_state
+            self._pool.write("hidden", rows.slots, hidden[:, 0])
+
+    def _parts(self, count: int) -> list[slice]:
+        """Even parts: a last one of a few rows would cost as much as thirty."""
+        size = -(-count // max(-(-count // self.batch), 1))
+        return [slice(at, at + size) for at in range(0, count, max(size, 1))]
+
+    def _look_up(self, asks: list[Next]) -> list[Floats]:
+        slots = np.concatenate([np.array(ask.tree.slots)[ask.nodes] for ask in asks])
+        tokens = np.concatenate([ask.tokens for ask in asks])
+        sizes = [len(ask.tokens) for ask in asks]
+        exact = np.repeat([ask.exact for ask in asks], sizes)
+        scores = np.empty(len(tokens), np.float32)
+        for is_exact in set(exact.tolist()):
+            which = exact == is_exact
+            scores[which] = self._scores(slots[which], tokens[which], is_exact)
+        return list(np.split(scores, np.cumsum(sizes)[:-1]))
+
+    def _scores(self, slots: Ints, tokens: Ints, exact: bool) -> Floats:
+        distinct, row = np.unique(slots, return_inverse=True)
+        scores, places = [], []
+        for part in self._parts(len(distinct)):
+            at = np.flatnonzero((row >= part.start) & (row < part.stop))
+            hidden = self._pool.read("hidden", self._tensor(distinct[part]))
+            scores.append(self._output.scores(hidden, row[at] - part.start, tokens[at], exact))
+            places.append(at)
+        return torch.cat(scores).cpu().numpy()[np.argsort(np.concatenate(places))]

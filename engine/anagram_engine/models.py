@@ -1,0 +1,106 @@
+"""Which neural models serve which language, each loaded on first use."""
+
+import threading
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+from anagram_engine.errors import Unavailable
+from anagram_engine.languages import ENGLISH
+from anagram_engine.tokens import CausalModel, Model
+
+if TYPE_CHECKING:
+    import torch
+
+T = TypeVar("T")
+
+# The model that guides the search, and the one that rescores its finalists.
+SMALL = "distilbert/distilgpt2", "HuggingFaceTB/SmolLM2-135M"
+LARGE = "openai-community/gpt2", "HuggingFaceTB/SmolLM2-1.7B"
+MEANING = "sentence-transformers/all-MiniLM-L6-v2"
+LARGE_MEMORY = 12 * 2**30  # bytes of GPU memory from which LARGE is the default
+RETRY = 60  # seconds before a model that failed to load is tried again
+
+
+@dataclass(frozen=True)
+class ModelChoice:
+    """Each model is a name on the Hugging Face hub or a folder. None picks the default."""
+
+    model: str | None = None
+    rescorer: str | None = None
+    meaning: str = MEANING
+    by_language: Mapping[str, str] = field(default_factory=dict)
+    device: str = "auto"
+
+
+class Models:
+    def __init__(self, choice: ModelChoice) -> None:
+        self.choice = choice
+        self._loaded: dict[str, object] = {}
+        self._failed: dict[str, tuple[float, str]] = {}
+        self._loading = threading.Lock()
+
+    @cached_property
+    def device(self) -> "torch.device":
+        from anagram_engine.loading import choose_device
+
+        return choose_device(self.choice.device)
+
+    @cached_property
+    def roomy(self) -> bool:
+        """Is this a GPU that takes wide batches and the large models?"""
+        import torch
+
+        return (
+            self.device.type == "cuda" and torch.cuda.mem_get_info(self.device)[1] >= LARGE_MEMORY
+        )
+
+    def serve(self, language: str) -> bool:
+        return language == ENGLISH or language in self.choice.by_language
+
+    def names(self, language: str) -> tuple[str, str]:
+        """The language's searching model and its rescoring one."""
+        if name := self.choice.by_language.get(language):
+            return name, name
+        model, rescorer = LARGE if self.roomy else SMALL
+        return self.choice.model or model, self.choice.rescorer or rescorer
+
+    def causal(self, name: str) -> CausalModel:
+        from anagram_engine.model import LanguageModel
+
+        return self._load(name, LanguageModel.load)
+
+    def embedder(self) -> Model:
+        from anagram_engine.embedder import Embedder
+
+        return self._load(self.choice.meaning, Embedder)
+
+    def _load(self, name: str, load: Callable[[str, Any], T]) -> T:
+        with self._loading:
+            if name not in self._loaded:
+                until, message = self._failed.get(name, (0, ""))
+                if time.monotonic() < until:
+                    raise Unavailable(message)
+                try:
+                    self._loaded[name] = load(name, self.device)
+                except Unavailable as error:
+                    self._failed[name] = time.monotonic() + RETRY, str(error)
+                    raise
+            return cast(T, self._loaded[name])
+
+
+def revision(name: str) -> str:
+    """What tells this model's weights on disk from others', without loading them."""
+    from huggingface_hub import try_to_load_from_cache
+
+    if Path(name).is_dir():
+        files = sorted(Path(name).iterdir())
+        return repr([(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files])
+    try:
+        config = try_to_load_from_cache(name, "config.json")
+    except ValueError:  # neither a folder nor a hub name, as loading it will report
+        config = None
+    return Path(config).parent.name if isinstance(config, str) else ""

@@ -1,0 +1,49 @@
+"""A model's output layer, cut down to the tokens that are asked about and a normaliser."""
+
+import math
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from anagram_engine.arrays import Ints
+
+# Byte-pair vocabularies are numbered roughly by frequency. The estimated normaliser sums the
+# first HEAD tokens and every STRIDE-th of the rest.
+HEAD, STRIDE = 2500, 24
+
+
+class OutputLayer:
+    def __init__(self, layer: nn.Linear) -> None:
+        self._weight = layer.weight  # [tokens, width]
+        size, device = len(self._weight), self._weight.device
+        self._bias = torch.zeros(size, device=device) if layer.bias is None else layer.bias.float()
+        self._block = 4096 if self._weight.is_cpu else size  # tokens whose logits stay in cache
+        sample = torch.arange(size, device=device)
+        sample = sample[(sample < HEAD) | (sample % STRIDE == 0)]
+        self._sample = (
+            self._weight[sample],
+            self._bias[sample] + (sample >= HEAD) * math.log(STRIDE),
+        )
+
+    def scores(self, hidden: Tensor, rows: Ints, tokens: Ints, exact: bool) -> Tensor:
+        """The log probability of each token after its row of `hidden`."""
+
+        def logits(weight: Tensor, bias: Tensor) -> Tensor:
+            """[tokens, rows]: with few rows, this way round is the faster on a CPU."""
+            return (weight @ hidden.T).float().add_(bias[:, None])
+
+        wanted, column, row = (
+            torch.as_tensor(ids, device=hidden.device)
+            for ids in (*np.unique(tokens, return_inverse=True), rows)
+        )
+        picked = logits(self._weight[wanted], self._bias[wanted])[column, row]
+        if exact:
+            blocks = zip(
+                self._weight.split(self._block), self._bias.split(self._block), strict=True
+            )
+            total = torch.stack([logits(*block).logsumexp(0) for block in blocks]).logsumexp(0)
+            return picked - total[row]
+        total = logits(*self._sample).logsumexp(0)[row]
+        # A rare token may hold nearly all the mass, as within a word, and the sample miss it.
+        return picked - torch.where(wanted[column] < HEAD, total, total.logaddexp(picked))

@@ -1,0 +1,159 @@
+"""One query's playing field: the words that it may use, what each spends, and what each is worth.
+
+Steering is built in here, so that every method obeys it. A word that is ruled out never enters. A
+required word trades its letters for a private symbol that only it can spend, so an answer that
+uses up the bag holds that word.
+"""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from anagram_engine import bags, ngrams
+from anagram_engine.arrays import Floats, Ints
+from anagram_engine.languages import Language
+from anagram_engine.letters import MAX_LETTERS
+from anagram_engine.lexicon import Lexicon, letter_counts
+from anagram_engine.query import Query
+from anagram_engine.steering import Steering
+
+# All in nats.
+RARITY = 0.5  # share of a word's log frequency given back: rare words are not unnatural
+NAME = -0.7
+KEPT, KEPT_SHORT, KEPT_STEM = -9.0, -0.5, -1.0  # for a word of the input
+UNKNOWN_FREQUENCY = -12.0
+MAX_VOCABULARY = 7000
+
+
+class Board(NamedTuple):
+    """The part of a puzzle that compiled loops read. Word 0 is the sentence edge."""
+
+    packing: bags.Packing
+    bag: Ints  # [words, 3]
+    counts: Ints  # [words, symbols]
+    size: Ints  # [words] symbols spent
+    bonus: Floats  # [words] added to a sentence's log probability for each use
+    ngrams: ngrams.NGrams
+    symbol: Floats  # [symbols] log of each one's share of ordinary text
+    max_words: int
+    open_ended: bool  # any word may end a sentence, at no cost
+
+
+@dataclass(frozen=True)
+class Puzzle:
+    steering: Steering
+    words: list[str]
+    folded: list[str]
+    frequency: Floats
+    opening: tuple[int, ...]  # the words that every answer starts with; they spend nothing
+    included: range  # the other required words
+    board: Board
+
+    @property
+    def full_bag(self) -> Ints:
+        return self.board.packing.counts @ self.board.packing.unit
+
+    def with_bonus(self, extra: Floats) -> "Puzzle":
+        board = self.board._replace(bonus=(self.board.bonus + extra).astype(np.float32))
+        return replace(self, board=board)
+
+
+def build(query: Query, steering: Steering, language: Language) -> Puzzle:
+    lexicon, required = _with_required(language.lexicon, steering.opening + steering.included)
+    opening, included = required[: len(steering.opening)], required[len(steering.opening) :]
+    free = _free_words(query, steering, language, lexicon)
+    # Each role of a word is a word of its own here: free, included, or part of the opening.
+    needed = Counter(included)
+    ids = np.concatenate([[0], free, list(needed), opening]).astype(np.int64)
+    n_free = 1 + len(free)
+
+    letters = letter_counts([steering.free], lexicon.alphabet)[0]
+    # Rare letters first: the table of completions spends each bag's first letter first.
+    share = np.log(np.exp(lexicon.frequency) @ lexicon.counts + 1e-9)
+    share -= np.logaddexp.reduce(share)
+    columns = [letter for letter in np.argsort(share) if letters[letter]]
+    counts = np.zeros((len(ids), len(needed) + len(columns)), np.int64)
+    counts[n_free : n_free + len(needed), : len(needed)] = np.eye(len(needed))
+    counts[:n_free, len(needed) :] = lexicon.counts[ids[:n_free]][:, columns]
+    packing = bags.packing(np.array([*needed.values(), *letters[columns]], np.int64))
+    symbol = np.concatenate([(1 - RARITY) * lexicon.frequency[list(needed)], share[columns]])
+
+    folded, model = [lexicon.folded[at] for at in ids], lexicon.ngrams
+    raw = query.method == "dfs" or query.ngram_model != "smoothed"
+    bonus = np.zeros(len(ids))
+    if not raw:
+        bonus = -RARITY * lexicon.frequency[ids] + NAME * lexicon.is_name[ids]
+        bonus[:n_free] += _unoriginal(folded[:n_free], steering.phrase.words)
+        bonus[0] = 0
+    if query.ngram_model != "smoothed":
+        model = model._replace(pair=lexicon.observed[0], triple=lexicon.observed[1])
+    model = ngrams.restricted(model, ids)
+    if query.ngram_model != "smoothed":
+        model = ngrams.unsmoothed(model, order=2 if query.ngram_model == "bigram" else 3)
+    board = Board(
+        packing,
+        counts @ packing.unit,
+        counts,
+        counts.sum(axis=1),
+        bonus.astype(np.float32),
+        model,
+        symbol.astype(np.float32),
+        min(query.max_words or MAX_LETTERS, MAX_LETTERS) - len(opening),
+        query.ngram_model != "smoothed",
+    )
+    words = [lexicon.words[at] for at in ids]
+    anywhere = range(n_free, n_free + len(needed))
+    first = tuple(range(anywhere.stop, len(ids)))
+    return Puzzle(steering, words, folded, lexicon.frequency[ids], first, anywhere, board)
+
+
+def _with_required(lexicon: Lexicon, typed: tuple[str, ...]) -> tuple[Lexicon, list[int]]:
+    """Find each required word, adding those that the lexicon lacks."""
+    found: dict[str, int] = {}
+    for word in typed:
+        folded = lexicon.alphabet.fold(word)
+        same = [at for at in lexicon.fitting(folded) if lexicon.folded[at] == folded]
+        same.sort(key=lambda at: lexicon.words[at].lower() != word.lower())  # "well", not "we'll"
+        if not same or ("'" in word and lexicon.words[same[0]].lower() != word.lower()):
+            lexicon = lexicon.plus([word], UNKNOWN_FREQUENCY)
+            same = [len(lexicon.words) - 1]
+        found[word] = same[0]
+    return lexicon, [found[word] for word in typed]
+
+
+def _free_words(query: Query, steering: Steering, language: Language, lexicon: Lexicon) -> Ints:
+    def allowed(word: str, folded: str) -> bool:
+        return (
+            len(folded) >= query.min_length
+            and folded not in steering.excluded
+            and not (word.endswith("'s") and folded[:-1] in steering.excluded)
+            and not language.blocklist.blocks(word, folded)
+        )
+
+    ids = lexicon.fitting(steering.free)[1:]
+    ids = ids[query.names | ~lexicon.is_name[ids]]
+    ids = ids[[allowed(lexicon.words[at], lexicon.folded[at]) for at in ids.tolist()]]
+    if len(ids) > MAX_VOCABULARY:
+        # A long input fits most of the lexicon. Keep common words, those that spend awkward
+        # letters, and long ones in so far as max-words calls for them.
+        counts = lexicon.counts[ids]
+        awkward = -np.log((counts.sum(axis=0) + 1) / counts.sum() / 0.06).clip(max=0)
+        stretch = max(len(steering.free) / (query.max_words or MAX_LETTERS) - 4, 0) / 3
+        use = lexicon.frequency[ids] + counts @ (awkward + stretch)
+        ids = np.sort(ids[np.argsort(-use)[:MAX_VOCABULARY]])
+    return ids
+
+
+def _unoriginal(folded: list[str], source: tuple[str, ...]) -> list[float]:
+    """The penalty for each word that is, or nearly is, one of the input's."""
+    singular = {word.rstrip("s") for word in source if len(word) > 3}
+    stems = {word[:5] for word in source if len(word) > 4}
+
+    def penalty(word: str) -> float:
+        if len(word) <= 3:
+            return KEPT_SHORT * (word in source)
+        return KEPT if word.rstrip("s") in singular else KEPT_STEM * (word[:5] in stems)
+
+    return [penalty(word) for word in folded]

@@ -1,0 +1,114 @@
+"""One checked query, and the stages that each method takes it through."""
+
+import json
+import math
+from dataclasses import asdict
+from typing import NamedTuple
+
+from anagram_engine import beam, dfs, endings, meaning, neural, puzzle, rescoring, steering
+from anagram_engine.errors import Refusal
+from anagram_engine.languages import Language
+from anagram_engine.models import Models, revision
+from anagram_engine.query import Answer, Method, Query, Result
+from anagram_engine.sentences import Finalists
+from anagram_engine.tokens import Steps, Tree
+
+VERSION = 1  # raise it with any change that alters answers: it is part of the cache key
+
+
+class Plan(NamedTuple):
+    endings: int  # kept for each number of letters
+    ngram: int  # the trigram beam's width
+    rows: int  # tokens in each pass of the neural beam
+    rescored: int  # tokens for the second model
+
+
+# In rising order. Nobody can ask for the first; a long queue falls back on it.
+PLANS = {
+    "rushed": Plan(500, 60, 16, 0),
+    "quick": Plan(1000, 100, 35, 60),
+    "normal": Plan(2000, 200, 100, 220),
+    "deep": Plan(12_000, 2000, 700, 1500),
+}
+EXHAUSTIVE = 20_000  # a beam width that the unsmoothed models' threshold keeps from filling
+GPU_WIDENING = 3
+
+
+class Search:
+    """Making one is quick and raises `Refusal` for a bad query; `steps` does the work."""
+
+    def __init__(self, query: Query, language: Language, models: Models) -> None:
+        self.query, self._language, self._models = query, language, models
+        self.steering = steering.read(query, language)
+        has_model = models.serve(language.code)
+        self.method: Method = query.method or ("neural" if has_model else "ngram")
+        if self.method != "ngram" and not has_model:
+            raise Refusal(f"'{language.code}' has no neural model. Use method ngram.")
+        if query.rank == "apt" and self.method != "neural":
+            raise Refusal("rank apt works only with method neural.")
+        self._finalists: Finalists | None = None
+
+    @property
+    def key(self) -> str:
+        """Equal for searches that must give the same answers. It holds the input in the clear."""
+        read, names = self.steering, list[str]()
+        if self.method != "ngram":
+            names += self._models.names(self._language.code)
+        if self.query.rank == "apt":
+            names.append(self._models.choice.meaning)
+        normalised = {
+            "text": read.phrase.words,
+            "method": self.method,
+            "language": self._language.version,
+            "starts_with": read.opening,
+            "include": sorted(read.included),
+            "exclude": sorted(read.excluded),
+        }
+        models = [(name, revision(name), self._models.roomy) for name in names]
+        return json.dumps([VERSION, models, asdict(self.query) | normalised])
+
+    @property
+    def no_answer(self) -> str:
+        return steering.no_answer(self.query, self.steering)
+
+    def best(self, count: int | None = None) -> tuple[Answer, ...]:
+        """The best answers so far. Any thread may ask."""
+        if self._finalists is None:
+            return ()
+        as_published = self.method == "dfs" or self.query.ngram_model != "smoothed"
+        return self._finalists.answers(count or self.query.count, varied=not as_published)
+
+    def steps(self, at_most: str = "deep") -> Steps[Result]:
+        effort = min(self.query.effort, at_most, key=list(PLANS).index)
+        problem = puzzle.build(self.query, self.steering, self._language)
+        if self.method == "dfs":
+            self._finalists = Finalists(problem)
+            model = self._models.causal(self._models.names(self._language.code)[0])
+            yield from dfs.search(self._finalists, model, self.query)
+            return Result(self.best())
+        if self.query.ngram_model != "smoothed":
+            lattice = beam.Lattice(problem, endings.find(problem.board, PLANS["normal"].endings))
+            self._finalists = beam.by_ngrams(lattice, EXHAUSTIVE, math.log(self.query.threshold))
+            return Result(self.best())
+        yield from self._by_beam(problem, PLANS[effort])
+        return Result(self.best(), hurried=effort != self.query.effort)
+
+    def _by_beam(self, problem: puzzle.Puzzle, plan: Plan) -> Steps[None]:
+        subject, apt = " ".join(self.steering.phrase.words), self.query.rank == "apt"
+        if apt:
+            problem = yield from meaning.guide(problem, self._models.embedder(), subject)
+        lattice = beam.Lattice(problem, endings.find(problem.board, plan.endings))
+        # The trigram's answers stand until better ones come, and fill up a short list of those.
+        self._finalists = spare = beam.by_ngrams(lattice, max(plan.ngram, self.query.count))
+        if self.method == "ngram" or not spare.best():
+            return
+        model, rescorer = map(self._models.causal, self._models.names(self._language.code))
+        wider = GPU_WIDENING if self._models.roomy else 1
+        with Tree(model) as tree:
+            found = yield from neural.search(lattice, tree, wider * plan.rows)
+        self._finalists = found.above(spare)
+        if apt:
+            found = yield from meaning.reorder(found, self._models.embedder(), subject)
+        with Tree(rescorer) as tree:
+            found = yield from rescoring.rescore(found, tree, wider * plan.rescored)
+        self._finalists = found.above(spare)

@@ -1,0 +1,82 @@
+"""A query's text and options, read and checked before any search is queued."""
+
+from dataclasses import dataclass
+
+from anagram_engine.errors import Refusal
+from anagram_engine.languages import Language
+from anagram_engine.letters import MAX_CHARACTERS, Phrase, split_words, tidy, without
+from anagram_engine.query import Query
+
+MAX_EXCLUDE_CHARACTERS = 10_000
+
+
+@dataclass(frozen=True)
+class Steering:
+    phrase: Phrase
+    opening: tuple[str, ...]  # the answer's first words, as typed
+    included: tuple[str, ...]  # its other required words, as typed
+    excluded: frozenset[str]  # folded
+    free: str  # the letters that the required words leave
+
+
+def read(query: Query, language: Language) -> Steering:
+    phrase, fold = language.read(query.text), language.alphabet.fold
+    if len(query.include + query.starts_with) > MAX_CHARACTERS:
+        raise Refusal(f"include and starts-with take at most {MAX_CHARACTERS} characters.")
+    if len(query.exclude) > MAX_EXCLUDE_CHARACTERS:
+        raise Refusal(f"exclude takes at most {MAX_EXCLUDE_CHARACTERS:,} characters.")
+    opening, included, banned = (
+        [word for word in split_words(tidy(text)) if fold(word)]
+        for text in (query.starts_with, query.include, query.exclude)
+    )
+    for word in opening:  # a word that opens the answer is included already
+        if same := [other for other in included if fold(other) == fold(word)]:
+            included.remove(same[0])
+    excluded = frozenset(map(fold, banned))
+
+    free = phrase.letters
+    for word in opening + included:
+        if language.blocklist.blocks(word, fold(word)):
+            raise Refusal("One of the required words is on the blocked list. Choose another.")
+        if fold(word) in excluded:
+            raise Refusal(f"'{word}' is both required and excluded.")
+        if missing := without(fold(word), free):
+            raise Refusal(_lacking(word, missing, phrase.letters))
+        free = without(free, fold(word))
+    needed = len(opening + included) + bool(free)
+    if query.max_words is not None and needed > query.max_words:
+        raise Refusal(f"That takes at least {needed} words, and max-words is {query.max_words}.")
+    if 0 < len(free) < query.min_length:
+        raise Refusal(f"min-length is {query.min_length}, but only {len(free)} letters are free.")
+    return Steering(phrase, tuple(opening), tuple(included), excluded, free)
+
+
+def _lacking(word: str, missing: str, letters: str) -> str:
+    def some(letter: str) -> str:
+        if (count := missing.count(letter)) > 1:
+            return f"{count} {'more ' * (letter in letters)}{letter}'s"
+        if letter in letters:
+            return f"another {letter}"
+        return f"{'an' if letter in 'aefhilmnorsx' else 'a'} {letter}"
+
+    *most, last = map(some, dict.fromkeys(missing))
+    needs = f"{', '.join(most)} and {last}" if most else last
+    return f"'{word[:80]}' needs {needs} that you don't have."
+
+
+def no_answer(query: Query, steering: Steering) -> str:
+    """What to tell someone whose search found nothing."""
+    if steering.opening or steering.included:
+        if not steering.free:
+            return "Those words only rearrange your own text. Require fewer of them."
+        return (
+            f"No anagram found: the required words leave {' '.join(steering.free)}, "
+            "which make no allowed words. Require other words or loosen the options."
+        )
+    if query.max_words or query.min_length > 1 or query.exclude or not query.names:
+        return "No anagram found with those options. Try loosening them."
+    if query.method == "dfs":
+        return "No anagram found: the paper's search prunes hard. Try the default method."
+    if query.ngram_model != "smoothed":
+        return "No anagram found in the n-grams seen. Try a lower threshold or the smoothed model."
+    return "No anagram found for those letters. Try adding a word, ideally one with vowels."

@@ -1,0 +1,51 @@
+"""Words worth including: they fit the letters left, and what they leave can be finished."""
+
+import numpy as np
+
+from anagram_engine import bags
+from anagram_engine.arrays import Ints
+from anagram_engine.bags import NUMBER
+from anagram_engine.completions import Completions, tabulate
+from anagram_engine.puzzle import KEPT, RARITY, Board, Puzzle
+
+LENGTH = 1.2  # nats a letter: long words are the interesting ones
+TRIED = 80  # words, when each needs a search of its own
+PATIENCE = 40  # bags visited in that search
+
+
+def suggest(puzzle: Puzzle, prefix: str, count: int) -> list[str]:
+    board, table = puzzle.board, tabulate(puzzle.board)
+    rests = puzzle.full_bag - board.bag
+    appeal = board.ngrams.unigram + board.bonus + LENGTH * board.size
+    if len(table.best):
+        left = rests[:, NUMBER]
+        appeal += np.where(table.fewest[left] < board.max_words, table.best[left], -np.inf)
+    original = board.bonus + RARITY * puzzle.frequency > KEPT / 2
+    words = [
+        word
+        for word in np.argsort(-appeal).tolist()
+        if 0 < word < puzzle.included.start
+        and (original[word] and appeal[word] > -np.inf and puzzle.folded[word].startswith(prefix))
+    ]
+    if not len(table.best):
+        words = [word for word in words[:TRIED] if _can_finish(board, table, word)]
+    return [puzzle.words[word] for word in words[:count]]
+
+
+def _can_finish(board: Board, table: Completions, word: int) -> bool:
+    """Look briefly for words that use up the rest, spending the rarest letter first."""
+    found, symbols = np.empty(len(board.size), np.int32), np.arange(board.counts.shape[1])
+    stack: list[tuple[Ints, int]] = [(board.packing.counts - board.counts[word], 1)]
+    for _ in range(PATIENCE):
+        if not stack:
+            break
+        counts, used = stack.pop()
+        if not counts.any():
+            return True
+        if used < board.max_words:
+            bag = counts @ board.packing.unit
+            fits = found[: bags.fitting(bag, board.bag, board.packing.guard, found)]
+            rests = counts - board.counts[fits[board.counts[fits, (counts > 0).argmax()] > 0]]
+            ease = table.balance[symbols, rests].sum(axis=1)
+            stack += [(rests[at], used + 1) for at in np.argsort(ease)[-3:]]
+    return False

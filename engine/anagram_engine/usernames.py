@@ -1,0 +1,140 @@
+"""Names that a stranger can say, and that hide the secret whose letters they use."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import get_args
+
+import numpy as np
+
+from anagram_engine import orderings
+from anagram_engine.errors import Refusal
+from anagram_engine.languages import Language
+from anagram_engine.letters import Phrase, without
+from anagram_engine.orderings import Shape
+from anagram_engine.query import MAX_COUNT, Answer, NameQuery, Style
+from anagram_engine.spelling import vowels
+
+MAX_HANDLE = 32  # characters: Discord's limit
+MAX_DIGITS = 20
+ONE_WORD = 9  # letters that are comfortable in one part
+TELLING = 4  # this many of the secret's letters in a row give it away
+RESERVED_PARTS, RESERVED_NAMES = {"discord"}, {"everyone", "here"}  # Discord refuses these
+SAMENESS = 2.0  # nats a step off a name that shares all its letter pairs with one already chosen
+
+
+def generate(
+    query: NameQuery, language: Language, seen: Sequence[str] = (), blocked: Iterable[str] = ()
+) -> list[Answer]:
+    """Up to `count` names, none of them among those `seen`. Refusals never quote the secret."""
+    secret, prefix = _read(query, language)
+    letters, spelling = secret.letters, language.spelling
+    forbidden = {letters[at : at + TELLING] for at in range(len(letters) - TELLING + 1)}
+    forbidden |= {word for word in secret.words if len(word) >= 3} | {letters}
+    have = Counter(letters)
+    rude = {*language.blocklist.fragments, *map(language.alphabet.fold, blocked), *RESERVED_PARTS}
+    forbidden |= {w for w in rude if w and have.keys() >= set(w) and Counter(w) <= have}
+    if any(string in prefix for string in forbidden):
+        raise Refusal("That prefix would give the secret away, or is blocked. Try a shorter one.")
+    avoid = orderings.avoiding(spelling, forbidden)
+    random = np.random.default_rng(None if query.seed is None else [query.seed % 2**64, len(seen)])
+
+    taken = ["".join(language.alphabet.read(name).words) for name in seen]
+    names: list[Answer] = []
+    for attempt, shape in enumerate(_shapes(query.style, secret)):
+        beams, width = 20 + query.count + len(seen) // 2, 16 * (1 + attempt)
+        pool: dict[str, tuple[float, str]] = {}
+        for score, name in orderings.search(
+            spelling, letters, shape, prefix, avoid, beams, width, random
+        ):
+            pool.setdefault(name.replace(" ", ""), (score, name))
+        for joined in (*taken, *RESERVED_NAMES):
+            pool.pop(joined, None)
+        for joined in _varied(
+            {j: s for j, (s, _) in pool.items()}, taken, query.count - len(names)
+        ):
+            score, name = pool[joined]
+            names.append(
+                Answer(_written(name, query.style) + secret.digits, round(float(score), 3))
+            )
+            taken.append(joined)
+        if len(names) == query.count:
+            break
+    if not names and seen:
+        raise Refusal("Those letters make no more names. Try another style or a longer secret.")
+    if not names:
+        advice = "another prefix" if prefix else "adding a word with vowels, or another style"
+        raise Refusal(f"Those letters make no sayable name that hides them. Try {advice}.")
+    return names
+
+
+def _read(query: NameQuery, language: Language) -> tuple[Phrase, str]:
+    if query.style not in get_args(Style):
+        raise Refusal(f"style must be one of: {', '.join(get_args(Style))}.")
+    if not 1 <= query.count <= MAX_COUNT:
+        raise Refusal(f"count must be from 1 to {MAX_COUNT}.")
+    secret = language.read(query.secret, quote=False)
+    prefix = language.alphabet.read(query.prefix).letters
+    if len(secret.digits) > MAX_DIGITS:
+        raise Refusal(f"That has too many digits: the limit is {MAX_DIGITS}.")
+    if not set(secret.letters) & set(vowels(language.alphabet)):
+        raise Refusal("With no vowels, nobody could say the name. Try adding a word that has some.")
+    if without(prefix, secret.letters):
+        raise Refusal("The prefix needs letters that the secret doesn't have. Try another.")
+    if query.style == "handle" and len(secret.letters + secret.digits) > MAX_HANDLE:
+        raise Refusal(f"A handle holds at most {MAX_HANDLE} characters. Try a shorter secret.")
+    if query.style == "handle" and not secret.letters.isascii():
+        raise Refusal("Discord's usernames use only the letters a to z. Try another style.")
+    return secret, prefix
+
+
+def _shapes(style: Style, secret: Phrase) -> list[Shape]:
+    """The preferred shape, then looser ones for awkward letters."""
+    size = len(secret.letters)
+    parts = max(-(-size // (ONE_WORD - 1)), 2)
+    if style == "word" or size < 4:
+        choices = [1, 1]
+    elif size <= {"auto": ONE_WORD, "handle": 6, "person": 0}[style]:
+        choices = [1, 1, 2]
+    else:
+        choices = [parts, parts, parts + 1, max(parts - 1, 1 + (style == "person"))]
+    if style == "handle":  # underscores count towards its limit
+        choices = [min(n, MAX_HANDLE + 1 - size - len(secret.digits)) for n in choices]
+    shapes = [
+        Shape(n, min(size // n, 2 if attempt else 3 + (size > 5 * n)), max(ONE_WORD, size // n + 2))
+        for attempt, n in enumerate(choices)
+        if size >= 2 * n
+    ]
+    return shapes + [replace(shape, strict=False) for shape in shapes[1:2]]
+
+
+def _varied(scores: dict[str, float], taken: list[str], count: int) -> list[str]:
+    """Pick greedily, marking down whatever resembles an earlier pick."""
+
+    def pairs(name: str) -> set[str]:
+        padded = f"^{name}$"
+        return {padded[at : at + 2] for at in range(len(name) + 1)} | {name[:2] + "^", name[:3]}
+
+    marks = {name: pairs(name) for name in scores}
+    adjusted = dict(scores)
+
+    def mark_down(other: str) -> None:
+        theirs = pairs(other)
+        for name, value in adjusted.items():
+            shared = len(marks[name] & theirs) / len(marks[name])
+            adjusted[name] = min(value, scores[name] - SAMENESS * shared**2)
+
+    for name in taken[-10:]:
+        mark_down(name)
+    chosen: list[str] = []
+    while adjusted and len(chosen) < count:
+        chosen.append(max(adjusted, key=adjusted.__getitem__))
+        del adjusted[chosen[-1]]
+        mark_down(chosen[-1])
+    return chosen
+
+
+def _written(name: str, style: Style) -> str:
+    if style == "handle":
+        return name.replace(" ", "_")
+    return name.title() if style == "person" or " " in name else name
