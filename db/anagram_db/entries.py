@@ -1,0 +1,161 @@
+"""What is kept for each user: history, favorites, posted riddles and recent searches in them."""
+
+import asyncio
+import json
+import secrets
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from sqlalchemy import ColumnElement, Row, func, select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from anagram_db.database import Database, now
+from anagram_db.errors import Full
+from anagram_db.tables import cache, entries
+from anagram_db.vault import Vault
+
+Shelf = Literal["history", "favorites", "riddles", "searches"]
+
+LIMITS: dict[Shelf, int] = {"history": 20_000, "favorites": 5_000, "riddles": 5_000}
+RECENT_SEARCHES = 20
+SEARCHED_ANSWERS = 10  # of a find; its later ones were probably never looked at
+
+
+@dataclass(frozen=True, repr=False)  # no repr: it may hold a secret
+class Entry:
+    user: int
+    shelf: Shelf
+    kind: Literal["find", "name"]
+    text: str  # as typed; for a name, the secret
+    answers: list[str] = field(default_factory=list)
+    options: dict[str, Any] = field(default_factory=dict)
+    private: bool = True  # the text has not been shown in a channel
+    note: str = ""
+    remarks: list[str] = field(default_factory=list)  # the small print under a result
+    id: str = field(default_factory=lambda: secrets.token_hex(12))
+    created: int = field(default_factory=now)  # microseconds since 1970
+
+
+def searchable(text: str) -> str:
+    """Case, accents, fonts, apostrophes and spacing make no difference to a search."""
+    plain = unicodedata.normalize("NFKD", text).casefold()
+    return " ".join(
+        "".join(c for c in plain if not unicodedata.combining(c) and c not in "'’").split()
+    )
+
+
+def sealed(entry: Entry, vault: Vault) -> dict[str, bytes]:
+    """The columns that depend on the key."""
+    owner = vault.digest(f"user {entry.user}")
+    answers = entry.answers if entry.kind == "name" else entry.answers[:SEARCHED_ANSWERS]
+    label = "\n".join(map(searchable, [entry.text, entry.note, *answers]))
+    body = json.dumps(vars(entry), ensure_ascii=False)
+    return {"owner": owner, "label": vault.seal(label, owner), "body": vault.seal(body, owner)}
+
+
+def opened(row: Row[*tuple[Any, ...]], vault: Vault) -> Entry:
+    return Entry(**json.loads(vault.open(row.body, row.owner)))
+
+
+class Entries:
+    def __init__(self, database: Database) -> None:
+        self._database, self._vault = database, database.vault
+
+    def _of(self, user: int, shelf: Shelf | None = None) -> ColumnElement[bool]:
+        mine = entries.c.owner == self._vault.digest(f"user {user}")
+        return mine & (entries.c.shelf == shelf) if shelf else mine
+
+    async def add(self, entry: Entry, cache_key: str | None = None) -> bool:
+        """False if an entry with this id is there already."""
+        shelf = self._of(entry.user, entry.shelf)
+        async with self._database.writing() as connection:
+            if entry.shelf == "searches":
+                newest = select(entries.c.id).where(shelf).order_by(entries.c.created.desc())
+                stale = entries.c.id.in_(newest.offset(RECENT_SEARCHES - 1))
+                await connection.execute(entries.delete().where(stale))
+            elif await self._count(connection, shelf) >= LIMITS[entry.shelf]:
+                raise Full(LIMITS[entry.shelf])
+            insert = self._database.insert(entries).on_conflict_do_nothing()
+            row = sealed(entry, self._vault) | {
+                "id": entry.id,
+                "shelf": entry.shelf,
+                "created": entry.created,
+                "solved": False,
+                "cache_key": cache_key and self._vault.digest(cache_key),
+            }
+            return await connection.scalar(insert.returning(entries.c.id), row) is not None
+
+    def favorite_id(self, user: int, source: str, answer: str) -> str:
+        """The same for the same save, so that a double click makes one favorite."""
+        return self._vault.digest(json.dumps(["favorite", user, source, answer]))[:12].hex()
+
+    async def update(self, entry: Entry) -> bool:
+        """False if it has been forgotten, and so it stays."""
+        change = entries.update().where(entries.c.id == entry.id).values(sealed(entry, self._vault))
+        async with self._database.writing() as connection:
+            return bool((await connection.execute(change)).rowcount)
+
+    async def get(self, id: str, reader: int, shared: bool = False) -> Entry | None:
+        """The reader's own entry; with `shared`, also anyone's that was shown in a channel."""
+        async with self._database.reading() as connection:
+            found = await self._load(connection, entries.c.id == id)
+        for entry in found:
+            shown = entry.shelf == "riddles" or (entry.shelf == "history" and not entry.private)
+            if entry.user == reader or (shared and shown):
+                return entry
+        return None
+
+    async def page(
+        self, user: int, shelf: Shelf, search: str, start: int, count: int
+    ) -> tuple[list[Entry], int]:
+        """Some of the entries that match, newest first, and how many match in all."""
+        mine = self._of(user, shelf)
+        newest = select(entries.c.id).where(mine).order_by(entries.c.created.desc())
+        async with self._database.reading() as connection:
+            ids: Sequence[str]
+            if wanted := searchable(search):
+                owner, open_ = self._vault.digest(f"user {user}"), self._vault.open
+                rows = (await connection.execute(newest.add_columns(entries.c.label))).all()
+                ids = [id for id, label in rows if wanted in open_(label, owner)]
+                ids, total = ids[start : start + count], len(ids)
+            else:
+                ids = (await connection.scalars(newest.offset(start).limit(count))).all()
+                total = await self._count(connection, mine)
+            return await self._load(connection, entries.c.id.in_(ids)), total
+
+    async def everything(self, user: int) -> list[Entry]:
+        async with self._database.reading() as connection:
+            return await self._load(connection, self._of(user))
+
+    async def solve(self, riddle: str) -> bool:
+        """True for the first caller only."""
+        claim = (
+            entries.update().where(entries.c.id == riddle, ~entries.c.solved).values(solved=True)
+        )
+        async with self._database.writing() as connection:
+            return bool((await connection.execute(claim)).rowcount)
+
+    async def forget(self, user: int, ids: Sequence[str] | None = None) -> None:
+        """Erase these entries, or all, with their cached results and the user's searches."""
+        which = self._of(user)
+        if ids is not None:
+            which &= entries.c.id.in_(ids) | (entries.c.shelf == "searches")
+        async with self._database.writing() as connection:
+            results = cache.c.key.in_(select(entries.c.cache_key).where(which))
+            await connection.execute(cache.delete().where(results))
+            await connection.execute(entries.delete().where(which))
+        await self._database.scrub()
+
+    async def _count(self, connection: AsyncConnection, which: ColumnElement[bool]) -> int:
+        return (await connection.execute(select(func.count()).where(which))).scalar_one()
+
+    async def _load(self, connection: AsyncConnection, which: ColumnElement[bool]) -> list[Entry]:
+        rows = select(entries.c.owner, entries.c.body).where(which)
+        found: list[Entry] = []
+        result = await connection.execute(rows.order_by(entries.c.created.desc()))
+        for part in result.partitions(500):
+            found += [opened(row, self._vault) for row in part]
+            await asyncio.sleep(0)  # an export of thousands must not hold up the event loop
+        return found

@@ -1,0 +1,53 @@
+"""Encryption at rest: keyed hashes to look rows up by, and sealed values to store in them."""
+
+import hmac
+import os
+import re
+import secrets
+import tempfile
+from pathlib import Path
+
+from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+
+from anagram_db.errors import StorageError
+
+NONCE = 12  # bytes
+
+
+def _bytes(text: str) -> bytes:
+    return text.encode(errors="surrogatepass")  # JSON can deliver half of a surrogate pair
+
+
+class Vault:
+    def __init__(self, key: str) -> None:
+        if not re.fullmatch("[0-9a-fA-F]{64}", key := key.strip().lstrip("\ufeff")):
+            raise StorageError(
+                "The key must be 64 hexadecimal digits, as `openssl rand -hex 32` prints."
+            )
+        self._hashing = hmac.digest(bytes.fromhex(key), b"hashing", "sha256")
+        self._cipher = AESGCM(hmac.digest(bytes.fromhex(key), b"sealing", "sha256"))
+
+    def digest(self, text: str) -> bytes:
+        return hmac.digest(self._hashing, _bytes(text), "sha256")[:16]
+
+    def seal(self, text: str, place: bytes) -> bytes:
+        """`place` names where the value belongs: moved to another user's row, it will not open."""
+        nonce = os.urandom(NONCE)
+        return nonce + self._cipher.encrypt(nonce, _bytes(text), place)
+
+    def open(self, sealed: bytes, place: bytes) -> str:
+        return self._cipher.decrypt(sealed[:NONCE], sealed[NONCE:], place).decode(
+            errors="surrogatepass"
+        )
+
+
+def make_key_file(path: Path) -> None:
+    """Owner-only and whole on disk before anything is sealed with it. Never overwrites."""
+    with tempfile.NamedTemporaryFile("w", dir=path.parent, delete=False) as draft:
+        draft.write(secrets.token_hex(32) + "\n")
+        draft.flush()
+        os.fsync(draft.fileno())
+    try:
+        path.hardlink_to(draft.name)
+    finally:
+        Path(draft.name).unlink()
