@@ -3,7 +3,9 @@
 A prefix's prospect is its score so far plus the look-ahead's estimate for the letters left.
 """
 
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +19,8 @@ from anagram_engine.ngrams import EDGE, NEVER, log_probability, next_words
 from anagram_engine.puzzle import Board, Puzzle
 from anagram_engine.sentences import COMMA, Finalists, Sentence
 
-DISTRUST = 0.0  # nats off the look-ahead per letter: the best of many estimates flatters
+UNTRIED = -2.0  # nats on a bigram outlook, where the trigram's beam did not think it worth a place
+COMMA_NGRAM = -4.0  # the trigram knows no punctuation, so this stands for its log probability
 REPEAT, REPEAT_SHORT = -9.0, -2.0  # for a word said twice; short is one or two letters
 STUTTER = -6.0  # more, if twice in a row: the trigrams come from speech
 
@@ -61,6 +64,16 @@ class Lattice:
 
     puzzle: Puzzle
     endings: Endings
+    # After these words, for each next word: the best score of a finished sentence that goes so.
+    routes: Mapping[tuple[int, ...], Mapping[int, float]] = field(default_factory=dict)
+
+    def knowing(self, finalists: Finalists) -> "Lattice":
+        """The lattice with exact trigram outlooks along the sentences that the trigram found."""
+        routes: dict[tuple[int, ...], dict[int, float]] = defaultdict(dict)
+        for sentence in sorted(finalists, key=lambda sentence: sentence.score):
+            for at, word in enumerate(sentence.words):
+                routes[sentence.words[:at]][word] = sentence.score
+        return replace(self, routes=routes)
 
     def root(self) -> Prefix:
         board, words = self.puzzle.board, self.puzzle.opening
@@ -73,15 +86,22 @@ class Lattice:
         row, found, out = np.empty(words, "f4"), np.empty(words, "i4"), np.empty((words, 4), "f4")
         parts = []
         for prefix in beam:
-            said = np.array([EDGE, *(word for word in prefix.words if word != COMMA)])
-            count = _moves(board, self.endings, said, prefix.rest, row, found, out)
-            parts.append(out[:count].copy())
+            said = tuple(word for word in prefix.words if word != COMMA)
+            count = _moves(
+                board, self.endings, np.array([EDGE, *said]), prefix.rest, row, found, out
+            )
+            parts.append(part := out[:count].copy())
+            if self.routes:
+                part[:, 3] += UNTRIED
+                if known := self.routes.get(said):
+                    at = np.searchsorted(part[:, 0], list(known))
+                    so_far = prefix.ngram + prefix.bonus - COMMA_NGRAM * prefix.words.count(COMMA)
+                    part[at, 3] = np.array([*known.values()]) - so_far - part[at, 1] - part[at, 2]
         owner = np.repeat(np.arange(len(beam)), [len(part) for part in parts])
         steps = np.concatenate(parts).T
         word = steps[0].astype(np.int64)
-        ngram, bonus, left = np.array([(p.ngram, p.bonus, p.left) for p in beam])[owner].T
-        ahead = steps[3] - DISTRUST * (left - board.size[word])
-        return Moves(owner, word, ngram + steps[1], bonus + steps[2], ahead)
+        ngram, bonus = np.array([(prefix.ngram, prefix.bonus) for prefix in beam])[owner].T
+        return Moves(owner, word, ngram + steps[1], bonus + steps[2], steps[3])
 
     def follow(self, beam: list[Prefix], moves: Moves) -> list[Prefix]:
         board, grown = self.puzzle.board, []

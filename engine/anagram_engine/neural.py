@@ -1,24 +1,24 @@
 """The forward search with a neural model in the score: one pass for each word of the sentence."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from anagram_engine.arrays import Floats, Ints
-from anagram_engine.beam import Lattice, Moves, Prefix, top
+from anagram_engine.beam import COMMA_NGRAM, Lattice, Moves, Prefix, top
 from anagram_engine.puzzle import Puzzle
 from anagram_engine.sentences import COMMA, MARKS, Finalists, Sentence, piece
 from anagram_engine.tokens import CausalModel, Next, Steps, Tree
 
 NEURAL = 0.7  # the model's share of a sentence's fluency; the trigram has the rest
-COMMA_NGRAM = -4.0  # the trigram knows no punctuation, so this stands for its log probability
 COMMA_DELAY = -2.0  # on a comma's prospect: it takes a row and spends no letter
 COMMA_SPACING = 12  # letters of input for each comma allowed
 SHORTLIST = 30  # moves that the model gets to choose among, for each row of a pass
-ENDING = 1.0  # the last pass's size, against the others'
-SLACK = 0.0
-CAP = 1.0
+ENDING = 1.3  # the last pass's size, against the others'
+SLACK = 1.5  # nats by which an unfinished branch must clear the bar, as prospects flatter
+ORDERS = 3  # of one set of words in the last pass
 
 
 class Speller:
@@ -62,7 +62,8 @@ def search(lattice: Lattice, tree: Tree, rows: int) -> Steps[Finalists]:
     branches = [Branch(0, root, 0, tree.root, (), tuple(speller.sentence(root.words)))]
     finished: list[Branch] = []
     while branches:
-        finished = _affordable(finished + [b for b in branches if not b.prefix.left], ENDING * rows)
+        finished += [branch for branch in branches if not branch.prefix.left]
+        finished = _affordable(_varied(finished), ENDING * rows)
         bar = finished[-1].prospect + SLACK if _cost(finished) >= ENDING * rows else -np.inf
         branches = _affordable([b for b in branches if b.prefix.left and b.prospect > bar], rows)
         if branches:
@@ -84,6 +85,16 @@ def search(lattice: Lattice, tree: Tree, rows: int) -> Steps[Finalists]:
 
 def _cost(branches: list[Branch]) -> int:
     return sum(1 + len(branch.owed) for branch in branches)
+
+
+def _varied(branches: list[Branch]) -> list[Branch]:
+    seen: Counter[frozenset[int]] = Counter()
+    kept = []
+    for branch in sorted(branches, key=lambda branch: -branch.prospect):
+        seen[words := frozenset(branch.prefix.words) - {COMMA}] += 1
+        if seen[words] <= ORDERS:
+            kept.append(branch)
+    return kept
 
 
 def _affordable(branches: list[Branch], rows: float) -> list[Branch]:
@@ -122,7 +133,7 @@ def _grow(
     neural, first, nodes = yield from _read(tree, branches, moves.prefix, [s[0] for s in spelled])
 
     # Until a long word's other tokens are in, the trigram keeps its first from flattering it.
-    capped = np.minimum(first - 0.5, moves.ngram - ngram[moves.prefix] + CAP)
+    capped = np.minimum(first - 0.5, moves.ngram - ngram[moves.prefix])
     likely = neural[moves.prefix] + np.where([len(s) > 1 for s in spelled], capped, first)
     prospect = _blend(likely, moves.ngram) + moves.bonus + moves.outlook
     last = lattice.puzzle.board.size[moves.word] == np.array([p.left for p in beam])[moves.prefix]

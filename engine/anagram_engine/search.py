@@ -25,10 +25,10 @@ class Plan(NamedTuple):
 
 # In rising order. Nobody can ask for the first; a long queue falls back on it.
 PLANS = {
-    "rushed": Plan(500, 60, 16, 0),
-    "quick": Plan(1000, 100, 35, 60),
-    "normal": Plan(2000, 200, 100, 220),
-    "deep": Plan(12_000, 2000, 700, 1500),
+    "rushed": Plan(400, 100, 16, 0),
+    "quick": Plan(700, 250, 32, 60),
+    "normal": Plan(1500, 800, 115, 240),
+    "deep": Plan(12_000, 6000, 900, 1800),
 }
 EXHAUSTIVE = 20_000  # a beam width that the unsmoothed models' threshold keeps from filling
 GPU_WIDENING = 3
@@ -105,7 +105,7 @@ class Search:
         model, rescorer = map(self._models.causal, self._models.names(self._language.code))
         wider = GPU_WIDENING if self._models.roomy else 1
         with Tree(model) as tree:
-            found = yield from neural.search(lattice, tree, wider * plan.rows)
+            found = yield from neural.search(lattice.knowing(spare), tree, wider * plan.rows)
         self._finalists = found.above(spare)
         if apt:
             found = yield from meaning.reorder(found, self._models.embedder(), subject)

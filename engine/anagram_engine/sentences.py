@@ -1,7 +1,7 @@
 """Finished anagrams: how they are written, and which of them are worth showing."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from anagram_engine.puzzle import Puzzle
@@ -44,6 +44,9 @@ class Finalists:
     def __init__(self, puzzle: Puzzle, sentences: Iterable[Sentence] = ()) -> None:
         self.puzzle = puzzle
         self._sentences = list(sentences)
+
+    def __iter__(self) -> Iterator[Sentence]:
+        return iter(self._sentences)
 
     def _folded(self, sentence: Sentence) -> list[str]:
         return [self.puzzle.folded[word] for word in sentence.words if word != COMMA]

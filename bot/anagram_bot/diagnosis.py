@@ -1,0 +1,92 @@
+"""`anagram doctor`: each check says what it found, or how to mend it."""
+
+import asyncio
+import os
+import shutil
+import tempfile
+from collections.abc import Callable
+from functools import partial
+
+import click
+
+from anagram_bot import client
+from anagram_bot.settings import Settings
+from anagram_bot.upkeep import opened
+from anagram_db.errors import StorageError
+from anagram_db.vault import Vault
+from anagram_engine.engine import Engine
+from anagram_engine.errors import Refusal, Unavailable
+from anagram_engine.query import Query
+
+LOW_DISK = 200 * 2**20  # bytes
+
+
+def run(read_settings: Callable[[], Settings]) -> int:
+    def passes(subject: str, check: Callable[[], str]) -> bool:
+        try:
+            click.echo(f"ok    {subject}: {check()}")
+        except (click.ClickException, Refusal, Unavailable, StorageError, OSError) as error:
+            click.echo(f"FAIL  {subject}: {error}")
+            return False
+        return True
+
+    if not passes("settings", lambda: f"data in {read_settings().data_dir}"):
+        return 1
+    settings = read_settings()
+    engine = Engine(settings.languages_dir, settings.models)
+    checks: dict[str, Callable[[], str]] = {
+        "data folder": lambda: _folder(settings),
+        "token": lambda: asyncio.run(_token(settings)),
+        "database": lambda: asyncio.run(_database(settings)),
+        "key": lambda: _key(settings),
+        "device": lambda: str(engine.models.device),
+    }
+    for code in dict.fromkeys([settings.language, *engine.languages.codes()]):
+        checks[f"model for {code}"] = partial(_search, engine, code)
+    return not all([passes(subject, check) for subject, check in checks.items()])  # noqa: C419
+
+
+def _folder(settings: Settings) -> str:
+    try:
+        settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=settings.data_dir).close()
+    except OSError as error:
+        raise StorageError(f"{error}. Make it writable, or set ANAGRAM_DATA_DIR.") from error
+    if (free := shutil.disk_usage(settings.data_dir).free) < LOW_DISK:
+        raise StorageError(f"only {free // 2**20} MB are free. Make room on its disk.")
+    return f"writable, {free / 2**30:.1f} GB free"
+
+
+async def _token(settings: Settings) -> str:
+    async with client.make_client(settings) as connection:
+        await client.log_in(connection, settings)
+        return f"logs in as {connection.user}"
+
+
+async def _database(settings: Settings) -> str:
+    if not settings.database_url and not settings.database_file.exists():
+        return "none yet; `anagram bot` makes it"
+    async with opened(settings) as database:
+        if database.is_sqlite:
+            async with database.reading() as connection:
+                if (await connection.exec_driver_sql("PRAGMA quick_check")).scalar() != "ok":
+                    raise StorageError("it is damaged. Move it away and run `anagram restore`.")
+        return f"{database.engine.dialect.name}, opens with the key"
+
+
+def _key(settings: Settings) -> str:
+    file = settings.key_file
+    if settings.key_text:
+        Vault(settings.key_text)
+        return "from ANAGRAM_KEY"
+    if not file.exists():
+        return "no key file; `anagram bot` makes one for a new database"
+    Vault(file.read_text())
+    if os.name == "posix" and file.stat().st_mode & 0o077:
+        raise StorageError(f"others can read it. Run: chmod 600 {file}")
+    return f"in {file}; keep a copy, apart from the backups"
+
+
+def _search(engine: Engine, code: str) -> str:
+    engine.warm_up(Query("", language=code))
+    return " and ".join(engine.models.names(code)) if engine.models.serve(code) else "n-grams"

@@ -1,0 +1,181 @@
+"""`/anagram find`: checked query → cache → executor → cache → reply."""
+
+import asyncio
+import logging
+import time
+from dataclasses import asdict, replace
+from typing import Any
+
+from anagram_bot import markup, results, wording
+from anagram_bot.logs import describe
+from anagram_bot.monitoring import CACHE, SEARCH, WAIT
+from anagram_bot.pages import Page, button, field, form
+from anagram_bot.reply import NETWORK_FAULTS, RESTARTING, STORAGE_FAULTS, Reply
+from anagram_bot.wording import escaped
+from anagram_db.entries import Entry
+from anagram_engine.errors import Refusal
+from anagram_engine.executor import Ticket
+from anagram_engine.letters import compare
+from anagram_engine.query import Query, Result
+from anagram_engine.search import Search
+
+log = logging.getLogger(__name__)
+
+KEPT = 30  # answers, for More to page through
+FIRST_NEWS, NEXT_NEWS = 1.0, 3.0  # seconds between progress edits
+
+
+def prepare(reply: Reply, query: Query) -> Search:
+    """With the server's blocked words, and enough answers for More. In dfs, the count is K."""
+    count = query.count if query.method == "dfs" else KEPT
+    exclude = " ".join([query.exclude, *reply.blocked])
+    return reply.services.engine.prepare(replace(query, count=count, exclude=exclude))
+
+
+async def find(reply: Reply, text: str, private: bool | None = None, **options: Any) -> None:
+    services = reply.services
+    options["language"] = reply.language(options.get("language"))
+    query = Query(await markup.readable(text, reply.interaction), **options)
+    search = prepare(reply, query)
+    services.executor.check_room(reply.user)
+    await reply.begin(reply.wants_private(private))
+
+    chosen = {name: value for name, value in asdict(query).items() if name != "text"}
+    digits = search.steering.phrase.digits
+    remarks = [wording.left_out(digits)] if digits else []
+    entry = Entry(
+        reply.user, "history", "find", query.text, [], chosen, reply.private, remarks=remarks
+    )
+    answers = await _cached(reply, key := search.key)
+    if answers is not None:
+        entry = replace(entry, answers=answers)
+        unsaved = await results.record(reply, entry, key)
+    else:
+        # The entry is stored first and filled in later, so forgetting it meanwhile holds.
+        unsaved = await results.record(reply, entry)
+        if (result := await _search(reply, entry, search)) is None:
+            return await reply.show(Page(RESTARTING if services.stopping else "Cancelled."))
+        answers = [answer.text for answer in result.answers]
+        entry = replace(entry, answers=answers, remarks=remarks + _caveats(result))
+        unsaved = unsaved or await _store(reply, entry, search, result)
+        if not answers and not result.complete:
+            raise Refusal("Time ran out before any anagram was found. Try the default method.")
+    if not answers:
+        raise Refusal(search.no_answer)
+    await reply.show(results.page(entry, unsaved=unsaved))
+
+
+async def _cached(reply: Reply, key: str) -> list[str] | None:
+    try:
+        answers: list[str] | None = await reply.services.cache.get(key)
+    except STORAGE_FAULTS as error:
+        log.error("Could not read the cache: %s", describe(error))
+        answers = None
+    CACHE.labels("miss" if answers is None else "hit").inc()
+    return answers
+
+
+async def _store(reply: Reply, entry: Entry, search: Search, result: Result) -> str:
+    try:
+        if not await reply.services.entries.update(entry):
+            return "Not saved: you asked me to forget it."
+        if result.complete and not result.hurried:
+            await reply.services.cache.put(search.key, entry.answers, entry.id)
+    except STORAGE_FAULTS as error:
+        return results.not_saved(error)
+    return ""
+
+
+def _caveats(result: Result) -> list[str]:
+    if not result.complete:
+        return ["Time ran out, so these are the best so far."]
+    return ["The queue was long, so I searched less hard than usual."] * result.hurried
+
+
+async def _search(reply: Reply, entry: Entry, search: Search) -> Result | None:
+    """Wait for the executor, showing progress. None if the search is cancelled."""
+    services = reply.services
+    if services.stopping or reply.forgotten:
+        return None
+    ticket = services.tickets[entry.id] = services.executor.submit(reply.user, search)
+    done, last = asyncio.wrap_future(ticket.future), ""
+    try:
+        await asyncio.wait([done], timeout=FIRST_NEWS)
+        while not done.done():
+            if (news := _progress(reply, entry, ticket)) != last:
+                last = news
+                try:
+                    await reply.show(
+                        Page(news, [button("Cancel", "cancel", entry.id)]), final=False
+                    )
+                except NETWORK_FAULTS:  # stop editing, and keep the result for the history
+                    await asyncio.wait([done])
+            await asyncio.wait([done], timeout=NEXT_NEWS)
+    finally:
+        ticket.future.cancel()
+        del services.tickets[entry.id]
+    if done.cancelled():
+        return None
+    WAIT.observe(ticket.waited)
+    SEARCH.observe(time.monotonic() - ticket.submitted - ticket.waited)
+    return done.result()
+
+
+def _progress(reply: Reply, entry: Entry, ticket: Ticket) -> str:
+    if place := reply.services.executor.place(ticket):
+        state = f"You are number {place} in the queue."
+    elif best := ticket.best():
+        state = f"Best so far: {escaped(best.text)}"
+    else:
+        state = "Searching…" if reply.services.warm else "Loading my language model…"
+    return f"Anagrams of **{escaped(entry.text)}**\n{state}"
+
+
+async def cancel(reply: Reply, id: str) -> None:
+    ticket = reply.services.tickets.get(id)
+    if ticket is None or ticket.user != reply.user:
+        raise Refusal("That search has ended, or is someone else's.")
+    ticket.future.cancel()
+    await reply.begin_in_place()
+
+
+async def refine(reply: Reply, id: str) -> None:
+    options = (await _refinable(reply, id)).options
+    fields = [
+        field("include", "Words that must appear", options["include"], 1000),
+        field("exclude", "Words that must not", options["exclude"], 1000),
+        field("starts_with", "Starts with", options["starts_with"], 1000),
+        field("max_words", "Most words in an answer", str(options["max_words"] or ""), 2),
+        field("min_length", "Fewest letters in a word", str(options["min_length"]), 2),
+    ]
+    await reply.interaction.response.send_modal(form("Refine", fields, "refined", id))
+
+
+async def refined(reply: Reply, id: str, max_words: str, min_length: str, **words: str) -> None:
+    entry = await _refinable(reply, id)
+    if not all(number.isdecimal() for number in (max_words, min_length) if number):
+        raise Refusal("The two limits must be whole numbers, or empty.")
+    limits = {
+        "max_words": int(max_words) if max_words else None,
+        "min_length": int(min_length or 1),
+    }
+    await find(reply, entry.text, entry.private or None, **(entry.options | words | limits))
+
+
+async def _refinable(reply: Reply, id: str) -> Entry:
+    entry = await reply.entry(id, shared=True)
+    if (entry.shelf, entry.kind) != ("history", "find"):
+        raise Refusal("Only a search can be refined. Start one with `/anagram find`.")
+    return entry
+
+
+async def check(
+    reply: Reply, first: str, second: str, language: str | None, private: bool | None
+) -> None:
+    alphabet = reply.services.engine.languages[reply.language(language)].alphabet
+    first, second = await asyncio.gather(
+        *(markup.readable(t, reply.interaction) for t in (first, second))
+    )
+    verdict = wording.verdict(compare(first, second, alphabet))
+    page = Page(f"**{escaped(first)}** and **{escaped(second)}**\n{verdict}")
+    await reply.send(page, reply.wants_private(private))

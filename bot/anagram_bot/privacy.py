@@ -1,0 +1,95 @@
+"""`/anagram export` and `/anagram forget`."""
+
+import asyncio
+import io
+import json
+import zipfile
+from datetime import UTC, datetime
+from typing import Any
+
+from discord import ButtonStyle
+
+from anagram_bot.pages import Attachment, Page, button
+from anagram_bot.reply import Reply
+from anagram_bot.shelves import CHOSEN, EVERYTHING, caption
+from anagram_bot.wording import escaped
+from anagram_db.entries import Entry
+from anagram_engine.errors import Refusal
+
+
+async def export(reply: Reply) -> None:
+    await reply.begin()
+    entries = await reply.services.entries.everything(reply.user)
+    about = {
+        "user": str(reply.user),
+        "settings": reply.services.preferences.get(f"user {reply.user}"),
+    }
+    first, *rest = await asyncio.to_thread(_files, about, entries, reply.interaction.filesize_limit)
+    await reply.show(Page("Everything that I hold about you, secrets included.", attachment=first))
+    for file in rest:
+        await reply.send(Page("Continued.", attachment=file))
+
+
+def _files(about: dict[str, Any], entries: list[Entry], limit: int) -> list[Attachment]:
+    """JSON; zipped if that is too large for Discord; in several parts if it still is."""
+
+    def row(entry: Entry) -> str:
+        created = datetime.fromtimestamp(entry.created / 10**6, UTC).isoformat()
+        fields = {name: value for name, value in vars(entry).items() if name != "user"}
+        return json.dumps(fields | {"created": created}, ensure_ascii=False)
+
+    # A row at a time, one to a line: a single call would hold the event loop's lock throughout.
+    text = f'{json.dumps(about)[:-1]}, "entries": [\n' + ",\n".join(map(row, entries)) + "\n]}\n"
+    data = text.encode(errors="backslashreplace")
+    if len(data) <= limit:
+        return [Attachment("anagram-export.json", data)]
+    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("anagram-export.json", data)
+    if packed.tell() <= limit or len(entries) < 2:
+        return [Attachment("anagram-export.zip", packed.getvalue())]
+    half = len(entries) // 2
+    return _files(about, entries[:half], limit) + _files(about, entries[half:], limit)
+
+
+async def forget_command(reply: Reply, choice: str | None) -> None:
+    if choice is None:
+        return await forget(reply, EVERYTHING)
+    if not (chosen := CHOSEN.fullmatch(choice.strip())):
+        raise Refusal("Pick an entry from the suggestions, or leave it out to forget everything.")
+    await forget(reply, chosen[1])
+
+
+async def forget(reply: Reply, id: str) -> None:
+    await reply.begin()
+    if id == EVERYTHING:
+        question = "Erase your **whole** history, favorites, riddles and settings?"
+    else:
+        entry = await reply.entry(id)
+        question = f"Erase **{escaped(caption(entry))}** from your {entry.shelf}?"
+        if entry.shelf != "riddles":
+            question += " Its copies in your other lists stay until you forget them too."
+    erase = button("Erase", "erase", id, reply.user, style=ButtonStyle.danger)
+    await reply.show(Page(f"{question} This cannot be undone.", [erase, button("Keep", "keep")]))
+
+
+async def erase(reply: Reply, id: str, owner: str) -> None:
+    if owner != str(reply.user):
+        raise Refusal("That is someone else's. Use `/anagram forget` for your own.")
+    await reply.begin_in_place()
+    services, everything = reply.services, id == EVERYTHING
+    if everything:
+        for other in services.replies:
+            other.forgotten |= other.user == reply.user
+        await services.preferences.set(f"user {reply.user}", {})
+    else:
+        await reply.entry(id)
+    for entry_id, ticket in list(services.tickets.items()):
+        if ticket.user == reply.user and (everything or entry_id == id):
+            ticket.future.cancel()
+    await services.entries.forget(reply.user, None if everything else [id])
+    await reply.show(Page("Erased. I hold nothing about you now." if everything else "Erased."))
+
+
+async def keep(reply: Reply) -> None:
+    await reply.begin_in_place()
+    await reply.show(Page("Nothing was erased."))

@@ -1,0 +1,101 @@
+"""A result's message, for `find` and `name` alike, and what can be done with its answers."""
+
+import logging
+from dataclasses import replace
+
+from anagram_bot.animation import animate
+from anagram_bot.logs import describe
+from anagram_bot.pages import Attachment, Page, button, menu
+from anagram_bot.reply import STORAGE_FAULTS, Reply
+from anagram_bot.wording import escaped, plain
+from anagram_db.entries import Entry
+from anagram_db.errors import Full
+from anagram_engine.errors import Refusal
+
+log = logging.getLogger(__name__)
+
+MAX_NAMES = 100  # from one request, More included
+PER_PAGE = 10  # at most
+
+
+def shown(entry: Entry, start: int) -> list[tuple[int, str]]:
+    return list(enumerate(entry.answers))[start : start + entry.options["count"]]
+
+
+def listing(entry: Entry, start: int) -> list[str]:
+    return [f"{at + 1}. {escaped(answer, 125)}" for at, answer in shown(entry, start)]
+
+
+def page(entry: Entry, start: int = 0, unsaved: str = "") -> Page:
+    """`unsaved` says why the entry is not stored, which leaves controls nothing to refer to."""
+    is_find = entry.kind == "find"
+    title = f"Anagrams of **{escaped(entry.text)}**" if is_find else "Names that hide your secret"
+    remarks = [f"-# {remark}" for remark in [*entry.remarks, unsaved] if remark]
+    content = "\n".join([title, *listing(entry, start), *remarks])
+    if unsaved:
+        return Page(content)
+    count, controls = entry.options["count"], []
+    if start:
+        controls.append(button("Back", "more", entry.id, max(start - count, 0)))
+    if start + count < (len(entry.answers) if is_find else MAX_NAMES):
+        controls.append(button("More", "more", entry.id, min(start + count, len(entry.answers))))
+    if is_find:
+        controls.append(button("Refine", "refine", entry.id))
+    controls.append(button("Animate", "animate", entry.id, start))
+    return Page(
+        content, [*controls, menu("Save a favorite", shown(entry, start), "save", entry.id)]
+    )
+
+
+async def record(reply: Reply, entry: Entry, cache_key: str | None = None) -> str:
+    """Add to the user's history. If that fails they still get an answer: return what to add."""
+    if reply.forgotten:
+        raise Refusal("That request was forgotten, as you asked.")
+    try:
+        await reply.services.entries.add(entry, cache_key)
+    except Full as full:
+        return f"Not saved: your history is at its limit of {full.limit:,}. See `/anagram forget`."
+    except STORAGE_FAULTS as error:
+        return not_saved(error)
+    return ""
+
+
+def not_saved(error: Exception) -> str:
+    log.error("Could not save a result: %s", describe(error))
+    return "Not saved to your history: my storage is full or out of reach."
+
+
+def answer_at(entry: Entry, index: str) -> str:
+    if not (index.isdecimal() and int(index) < len(entry.answers)):
+        raise Refusal("That answer is no longer there. Run the command again.")
+    return entry.answers[int(index)]
+
+
+async def save(reply: Reply, id: str, index: str) -> None:
+    await reply.begin()
+    source, entries = await reply.entry(id, shared=True), reply.services.entries
+    if source.shelf != "history" or reply.forgotten:
+        raise Refusal("That cannot be saved. Run the command again.")
+    answer = answer_at(source, index)
+    favorite = Entry(reply.user, "favorites", source.kind, source.text, [answer], source.options)
+    favorite_id = entries.favorite_id(reply.user, id, answer)
+    is_new = await entries.add(replace(favorite, id=favorite_id, private=source.private))
+    news = "is saved in" if is_new else "was already in"
+    controls = [button("Open", "open", favorite_id, 0)]
+    await reply.show(Page(f"**{escaped(answer)}** {news} your favorites.", controls))
+
+
+async def animation(reply: Reply, id: str, index: str) -> None:
+    """As public as the message that was clicked, which for a secret is never public."""
+    message = reply.interaction.message
+    await reply.begin(private=not message or message.flags.ephemeral)
+    entry = await reply.entry(id, shared=True)
+    if entry.shelf == "riddles" or (entry.private and not reply.private):
+        raise Refusal("That would give its secret away. Open it from `/anagram favorites`.")
+    answer = answer_at(entry, index)
+    alphabet = reply.services.engine.languages[entry.options["language"]].alphabet
+    gif = await reply.services.in_slow_lane(lambda: animate(entry.text, answer, alphabet))
+    alt = f"The letters of “{plain(entry.text, 300)}” glide into place to spell “{answer}”."
+    others = shown(entry, int(index) - int(index) % entry.options["count"])
+    controls = [menu("Animate another", others, "animate", id)] * (len(others) > 1)
+    await reply.show(Page(f"**{escaped(answer)}**", controls, Attachment("anagram.gif", gif, alt)))

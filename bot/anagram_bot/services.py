@@ -1,0 +1,44 @@
+"""What every command and button shares."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TYPE_CHECKING, TypeVar
+
+from anagram_bot.settings import Settings
+from anagram_bot.throttle import Throttle
+from anagram_db.cache import Cache
+from anagram_db.database import Database
+from anagram_db.entries import Entries
+from anagram_db.preferences import Preferences
+from anagram_engine.engine import Engine
+from anagram_engine.executor import Executor, Limits, Ticket
+
+if TYPE_CHECKING:
+    from anagram_bot.reply import Reply
+
+T = TypeVar("T")
+
+GPU_ACTIVE = 64  # searches that share a pass
+
+
+class Services:
+    def __init__(self, settings: Settings, database: Database) -> None:
+        self.settings = settings
+        self.entries, self.preferences = Entries(database), Preferences(database)
+        self.cache = Cache(database, settings.cache_size)
+        self.engine = Engine(settings.languages_dir, settings.models)
+        active = GPU_ACTIVE if self.engine.models.roomy else Limits.active
+        self.executor = Executor(
+            Limits(settings.queue_size, settings.searches_per_user, active, settings.deadline)
+        )
+        self.throttle = Throttle(settings.rate_per_minute)
+        self.typing_throttle = Throttle(3 * settings.rate_per_minute)
+        self.replies: set[Reply] = set()  # interactions under way
+        self.tickets: dict[str, Ticket] = {}  # their searches, by history entry
+        self.warm = self.stopping = False
+        self._slow_lane = ThreadPoolExecutor(1, "slow-lane")
+
+    async def in_slow_lane(self, work: Callable[[], T]) -> T:
+        """For drawing and suggesting: a pile of those must not take the threads that make names."""
+        return await asyncio.get_running_loop().run_in_executor(self._slow_lane, work)

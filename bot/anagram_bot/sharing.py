@@ -1,0 +1,89 @@
+"""Posting a favorite to the channel, plainly or as a riddle.
+
+Each post answers a click, never the command that held the secret, whose arguments would show.
+"""
+
+from discord import ButtonStyle
+
+from anagram_bot.pages import Page, button, field, form
+from anagram_bot.reply import Reply
+from anagram_bot.wording import escaped
+from anagram_db.entries import Entry
+from anagram_engine.errors import Refusal
+
+
+async def _favorite(reply: Reply, id: str) -> Entry:
+    await reply.begin_in_place()
+    entry = await reply.entry(id)
+    if entry.shelf != "favorites":
+        raise Refusal("Save it as a favorite first, then post it from `/anagram favorites`.")
+    return entry
+
+
+def _check_allowed(reply: Reply, entry: Entry, *texts: str) -> None:
+    alphabet = reply.services.engine.languages[entry.options["language"]].alphabet
+    words = {word for text in texts for word in alphabet.read(text).words}
+    if words & set(map(alphabet.fold, reply.blocked)):
+        raise Refusal("That holds a word that this server has blocked, so I can't post it here.")
+
+
+async def post(reply: Reply, id: str) -> None:
+    entry = await _favorite(reply, id)
+    _check_allowed(reply, entry, entry.answers[0], "" if entry.private else entry.text)
+    source = "" if entry.private else f", an anagram of {escaped(entry.text)}"
+    content = f"<@{reply.user}> shares **{escaped(entry.answers[0])}**{source}"
+    await reply.send(Page(content), private=False)
+
+
+async def riddle(reply: Reply, id: str, confirmed: str = "") -> None:
+    favorite = await _favorite(reply, id)
+    _check_allowed(reply, favorite, favorite.answers[0], favorite.text)
+    if favorite.private and not confirmed:
+        warning = "Whoever solves this riddle **reveals your secret** to the channel. Post it?"
+        agree = button("Post the riddle", "riddle", id, "yes", style=ButtonStyle.danger)
+        return await reply.show(Page(warning, [agree, button("Keep it secret", "open", id, 0)]))
+    if reply.forgotten:
+        raise Refusal("That favorite was forgotten, as you asked.")
+    entry = Entry(
+        reply.user, "riddles", favorite.kind, favorite.text, favorite.answers, favorite.options
+    )
+    await reply.services.entries.add(entry)
+    guess = button("Guess", "guess", entry.id, style=ButtonStyle.primary)
+    await reply.send(Page(_question(entry), [guess]), private=False)
+    if confirmed:
+        await reply.show(Page("Your riddle is posted. `/anagram forget` takes it back."))
+
+
+def _question(entry: Entry) -> str:
+    return f"🧩 <@{entry.user}> asks: what is **{escaped(entry.answers[0])}** an anagram of?"
+
+
+async def guess(reply: Reply, id: str) -> None:
+    fields = [field("text", "Only you see your guess", limit=1000)]
+    await reply.interaction.response.send_modal(form("Guess the original", fields, "guessed", id))
+
+
+async def guessed(reply: Reply, id: str, text: str) -> None:
+    await reply.begin_in_place()
+    entries = reply.services.entries
+    entry = await entries.get(id, reply.user, shared=True)
+    if entry is None or entry.shelf != "riddles":
+        raise Refusal("That riddle has been taken back.")
+    if entry.user == reply.user:
+        raise Refusal("That's your own riddle. Let the others try.")
+    alphabet = reply.services.engine.languages[entry.options["language"]].alphabet
+    attempt, original = alphabet.read(text).letters, alphabet.read(entry.text).letters
+    if attempt != original:
+        close = (
+            "Those are the right letters, but that"
+            if sorted(attempt) == sorted(original)
+            else "That"
+        )
+        raise Refusal(f"{close} isn't it. Try again.")
+    if not await entries.solve(id):
+        raise Refusal("Right, but someone got there first.")
+    answer, source = escaped(entry.answers[0]), escaped(entry.text)
+    await reply.send(
+        Page(f"🎉 <@{reply.user}> solved it: **{answer}** is **{source}**"), private=False
+    )
+    await reply.show(Page(f"{_question(entry)}\nSolved by <@{reply.user}>."))

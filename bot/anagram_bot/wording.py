@@ -1,0 +1,51 @@
+"""Sentences that more than one command says, and the escaper for users' text."""
+
+import string
+import unicodedata
+
+from anagram_engine.letters import Comparison
+
+_HARMLESS = "',?!"
+
+
+def plain(text: str, limit: int) -> str:
+    """One line with no control characters, cut to `limit` UTF-16 units. For labels and choices."""
+    return _clipped(_visible(text), limit)
+
+
+def escaped(text: str, limit: int = 200) -> str:
+    """Users' text for a message: no markdown, mention, link or emoji tag survives."""
+
+    def literal(c: str) -> str:
+        if c == "@":
+            return "\\@\u200b"
+        return f"\\{c}" if c in string.punctuation and c not in _HARMLESS else c
+
+    return _clipped([literal(c) for c in _visible(text)], limit)
+
+
+def _visible(text: str) -> list[str]:
+    kept = "".join(c for c in text if c.isspace() or unicodedata.category(c)[0] != "C")
+    return list(" ".join(kept.split()))
+
+
+def _clipped(pieces: list[str], limit: int) -> str:
+    sizes = [len(piece.encode("utf-16-le")) // 2 for piece in pieces]
+    if sum(sizes) <= limit:
+        return "".join(pieces)
+    count, room = 0, limit - 1
+    while sizes[count] <= room:
+        count, room = count + 1, room - sizes[count]
+    return "".join(pieces[:count]) + "…"
+
+
+def left_out(digits: str) -> str:
+    return f"{plain(digits, 40)} was left out: anagrams use letters only."
+
+
+def verdict(result: Comparison) -> str:
+    if result.are_anagrams:
+        return "Yes, those are anagrams."
+    sides = ("first", result.only_first), ("second", result.only_second)
+    spare = [f"Left over in the {side}: {plain(' '.join(s), 300)}." for side, s in sides if s]
+    return " ".join(["No, those are not anagrams.", *spare])

@@ -1,0 +1,97 @@
+"""`python -m tests.benchmarks`: every figure in `docs/performance.md`."""
+
+import asyncio
+import importlib
+import inspect
+import json
+
+import click
+
+PHRASES = click.argument("phrases", type=click.File(encoding="utf-8-sig"))
+PASS_THROUGH = {"ignore_unknown_options": True}
+
+
+def report(module, function, *arguments):
+    figures = getattr(importlib.import_module(f"tests.benchmarks.{module}"), function)(*arguments)
+    click.echo(json.dumps(asyncio.run(figures) if inspect.iscoroutine(figures) else figures))
+
+
+def lines(file):
+    return [line.strip() for line in file if line.strip()]
+
+
+@click.group()
+def benchmarks():
+    """Run these with nothing else going on."""
+
+
+@benchmarks.command(context_settings=PASS_THROUGH)
+@PHRASES
+@click.option("--save", type=click.File("w"), help="Keep the answers, as JSON lines.")
+@click.argument("options", nargs=-1, type=click.UNPROCESSED)
+def find(phrases, save, options):
+    """Quality, time and memory of `anagram find OPTIONS` on a file of phrases."""
+    report("answers", "find", lines(phrases), options, save)
+
+
+@benchmarks.command(context_settings=PASS_THROUGH)
+@PHRASES
+@click.argument("options", nargs=-1, type=click.UNPROCESSED)
+def apt(phrases, options):
+    """How often a known anagram is in the top ten. Each line is: input, tab, answer."""
+    report("answers", "apt", lines(phrases), options)
+
+
+@benchmarks.command()
+@PHRASES
+def name(phrases):
+    """Exactness, sayability and time of `anagram name`."""
+    report("answers", "name", lines(phrases))
+
+
+@benchmarks.command()
+@PHRASES
+@click.option("--at-once", default=16, show_default=True)
+@click.option("--random-weights", is_flag=True, help="The real architectures, with no download.")
+def executor(phrases, at_once, random_weights):
+    """Searches one after another against searches at once, on the best device at hand."""
+    report("batching", "compare", lines(phrases), at_once, random_weights)
+
+
+@benchmarks.command()
+@PHRASES
+@click.argument("picture", type=click.Path(dir_okay=False))
+@click.option("--seconds", default=30.0, show_default=True, help="For each phrase and method.")
+def dfs(phrases, picture, seconds):
+    """Plot best score against time, for the default search and the paper's."""
+    report("anytime", "plot", lines(phrases), picture, seconds)
+
+
+@benchmarks.command()
+def terminal():
+    """Whole-process times of the terminal's commands."""
+    report("waits", "terminal")
+
+
+@benchmarks.command()
+@PHRASES
+def bot(phrases):
+    """Acknowledgement, cached replies, each command's time and the bot's memory."""
+    report("waits", "discord", lines(phrases))
+
+
+@benchmarks.command()
+def history():
+    """Pages and searches for a user with 5,000 entries among a million."""
+    report("waits", "history")
+
+
+@benchmarks.command()
+@click.argument("case", type=click.Choice(["crowd", "flood", "soak", "kill"]))
+@PHRASES
+def load(case, phrases):
+    """50 users at once; 1,000 commands in 10 s; 10,000 mixed commands; 50 kills during saves."""
+    report("load", case, lines(phrases))
+
+
+benchmarks()

@@ -1,0 +1,86 @@
+"""Does sharing passes pay?"""
+
+import statistics
+import time
+
+import torch
+from tokenizers import ByteLevelBPETokenizer
+from transformers import AutoModelForCausalLM, GPT2Config, LlamaConfig, PreTrainedTokenizerFast
+
+from anagram_bot.services import GPU_ACTIVE
+from anagram_engine.engine import Engine
+from anagram_engine.executor import Executor, Limits
+from anagram_engine.model import LanguageModel
+from anagram_engine.models import LARGE, SMALL
+from anagram_engine.query import Query
+
+
+def smol(width, inner, layers, heads, shared_heads):
+    return LlamaConfig(
+        vocab_size=49152,
+        hidden_size=width,
+        intermediate_size=inner,
+        num_hidden_layers=layers,
+        num_attention_heads=heads,
+        num_key_value_heads=shared_heads,
+        tie_word_embeddings=True,
+    )
+
+
+ARCHITECTURES = {
+    SMALL[0]: GPT2Config(n_layer=6),
+    SMALL[1]: smol(576, 1536, 30, 9, 3),
+    LARGE[0]: GPT2Config(),
+    LARGE[1]: smol(2048, 8192, 24, 32, 32),
+}
+
+
+def use_random_weights(engine):
+    """The tokenizer is learned from the lexicon, so that words take about as many tokens."""
+    lexicon, learned = engine.languages["en"].lexicon, ByteLevelBPETokenizer()
+    text = (
+        f"{word.capitalize()}{f' {word}' * int(frequency + 18) ** 2}"
+        for word, frequency in zip(lexicon.words, lexicon.frequency, strict=True)
+    )
+    learned.train_from_iterator(text, 49152, show_progress=False, special_tokens=["<s>"])
+    tokenizer = PreTrainedTokenizerFast(tokenizer_object=learned._tokenizer, bos_token="<s>")
+    device = engine.models.device
+    dtype = torch.float16 if device.type == "cuda" else torch.float32
+    for name in engine.models.names("en"):
+        with device:
+            network = AutoModelForCausalLM.from_config(ARCHITECTURES[name], dtype=dtype)
+        engine.models._loaded[name] = LanguageModel(network.eval().requires_grad_(False), tokenizer)
+
+
+def compare(phrases, at_once, random_weights):
+    engine = Engine()
+    if random_weights:
+        use_random_weights(engine)
+    executor = Executor(
+        Limits(at_once, active=GPU_ACTIVE if engine.models.roomy else Limits.active)
+    )
+
+    def submit(text):
+        return executor.submit(text, engine.prepare(Query(text))).future
+
+    submit("warm up the models").result()
+    phrases, alone, times = phrases[:at_once], [], []
+    for text in phrases:
+        start = time.perf_counter()
+        alone.append(submit(text).result())
+        times.append(time.perf_counter() - start)
+    start = time.perf_counter()
+    together = [future.result() for future in list(map(submit, phrases))]
+    seconds = time.perf_counter() - start
+    executor.close()
+    texts = [[[a.text for a in result.answers] for result in run] for run in (alone, together)]
+    return {
+        "device": str(engine.models.device),
+        "weights": "random" if random_weights else "real",
+        "median_alone_s": round(statistics.median(times), 3),
+        "one_after_another_s": round(sum(times), 2),
+        "at_once_s": round(seconds, 2),
+        "ratio": round(seconds / sum(times), 2),
+        "searches_a_second": round(len(phrases) / seconds, 2),
+        "same_answers": sum(a == b for a, b in zip(*texts, strict=True)),
+    }

@@ -1,0 +1,82 @@
+"""The tree-shaped, cached forward pass against a plain one."""
+
+import numpy as np
+import pytest
+import torch
+from transformers import AutoModelForCausalLM, AutoTokenizer
+
+from anagram_engine import tokens
+from anagram_engine.engine import Engine
+from anagram_engine.model import LanguageModel
+from anagram_engine.models import SMALL, ModelChoice
+from anagram_engine.query import Query
+from anagram_engine.tokens import Next, Tree
+
+TEXTS = ["I am Lord Voldemort.", "I am a weakish speller.", "I am.", "Flit on, cheering angel!"]
+needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
+
+
+def scores(model, texts=TEXTS):
+    with Tree(model) as tree:
+        return tokens.run(tokens.sequence_scores(tree, tree.root, model.encode(texts)))
+
+
+@pytest.mark.parametrize("name", SMALL)
+@torch.inference_mode()
+def test_agrees_with_an_uncached_forward_pass(engine, name):
+    model, plain = engine.models.causal(name), AutoModelForCausalLM.from_pretrained(name).float()
+    tokenizer, expected = AutoTokenizer.from_pretrained(name), []
+    for text in TEXTS:
+        ids = torch.tensor(model.start + tokenizer.encode(text, add_special_tokens=False))
+        steps = plain(ids[None]).logits[0, :-1].log_softmax(-1).gather(1, ids[1:, None])
+        expected.append(steps[len(model.start) - 1 :].sum().item())
+    assert scores(model) == pytest.approx(expected, abs=0.01)
+
+
+def ask_about(model, text, exact=True):
+    tree, (spelled,) = Tree(model), model.encode([text])
+    return Next(tree, np.array(tree.path(tree.root, spelled[:-1])), np.array(spelled), exact)
+
+
+def test_searches_that_share_a_pass_do_not_affect_each_other(engine):
+    model = engine.models.causal(SMALL[0])
+    together = model.answer([ask_about(model, text) for text in TEXTS])
+    assert [steps.sum() for steps in together] == pytest.approx(scores(model), abs=0.01)
+
+
+def test_the_estimated_normaliser_is_near(engine):
+    model = engine.models.causal(SMALL[0])
+    text = "The old man sat down and read the paper."
+    exact, estimated = model.answer([ask_about(model, text), ask_about(model, text, exact=False)])
+    assert 0 < np.abs(exact - estimated).mean() < 0.2
+
+
+def test_running_out_of_memory_shrinks_the_batch(engine, monkeypatch):
+    model = engine.models.causal(SMALL[0])
+    expected, body = scores(model), model._body
+
+    def cramped(input_ids, **more):
+        if len(input_ids) > 8:
+            raise torch.OutOfMemoryError
+        return body(input_ids=input_ids, **more)
+
+    monkeypatch.setattr(model, "_body", cramped)
+    monkeypatch.setattr(model, "batch", 64)
+    assert scores(model) == pytest.approx(expected, abs=0.01)
+    assert model.batch == 8
+
+
+@needs_gpu
+@pytest.mark.parametrize("name", SMALL)
+def test_a_gpu_in_half_precision_agrees_with_the_cpu(engine, name):
+    on_gpu = LanguageModel.load(name, torch.device("cuda"))
+    assert scores(on_gpu) == pytest.approx(scores(engine.models.causal(name)), abs=0.3)
+
+
+@needs_gpu
+def test_a_search_on_a_gpu_finds_what_the_cpu_does(engine):
+    query = Query("Tom Marvolo Riddle")
+    on_gpu = Engine(models=ModelChoice(*SMALL, device="cuda")).find(query).answers[0]
+    on_cpu = engine.find(query).answers[0]
+    assert on_gpu.text == on_cpu.text
+    assert on_gpu.score == pytest.approx(on_cpu.score, abs=0.5)
