@@ -19,8 +19,6 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-GPU_ACTIVE = 64  # searches that share a pass
-
 
 class Services:
     def __init__(self, settings: Settings, database: Database) -> None:
@@ -28,7 +26,7 @@ class Services:
         self.entries, self.preferences = Entries(database), Preferences(database)
         self.cache = Cache(database, settings.cache_size)
         self.engine = Engine(settings.languages_dir, settings.models)
-        active = GPU_ACTIVE if self.engine.models.roomy else Limits.active
+        active = self.engine.models.at_once
         self.executor = Executor(
             Limits(settings.queue_size, settings.searches_per_user, active, settings.deadline)
         )

@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from transformers import AttentionInterface
 
 MAX_DEPTH = 256  # tokens in one sentence
+GROWTH = 8192  # slots; on a CPU, those never written take no memory
 TREE_ATTENTION = "anagram_tree"
 
 
@@ -16,6 +17,7 @@ class Pool:
 
     def __init__(self) -> None:
         self.free: list[int] = []
+        self.last = 0  # the slot most recently taken: the highest of its pass
         self.depth = np.zeros(0, np.int64)
         self.lineage = np.zeros((0, MAX_DEPTH), np.int32)  # slots from the root down to each node
         self._stores: dict[object, Tensor] = {}
@@ -23,11 +25,10 @@ class Pool:
     def take(self, parent: int) -> int:
         if not self.free:
             size = len(self.depth)
-            more = max(size // 2, 1024)
-            self.depth = np.pad(self.depth, (0, more))
-            self.lineage = np.pad(self.lineage, ((0, more), (0, 0)))
-            self.free += reversed(range(size, size + more))
-        slot = self.free.pop()
+            self.depth = np.pad(self.depth, (0, GROWTH))
+            self.lineage = np.pad(self.lineage, ((0, GROWTH), (0, 0)))
+            self.free += reversed(range(size, size + GROWTH))
+        slot = self.last = self.free.pop()
         depth = self.depth[slot] = self.depth[parent] + 1 if parent >= 0 else 0
         self.lineage[slot] = self.lineage[parent]
         self.lineage[slot, depth:] = slot  # padding too must point at finite values
@@ -35,8 +36,8 @@ class Pool:
 
     def write(self, name: object, slots: Tensor, rows: Tensor) -> Tensor:
         store = self._stores.get(name, rows[:0])
-        if len(store) < len(self.depth):
-            grown = rows.new_empty(len(self.depth), *rows.shape[1:])
+        if len(store) <= self.last:
+            grown = rows.new_empty((self.last // GROWTH + 1) * GROWTH, *rows.shape[1:])
             grown[: len(store)] = store
             store = self._stores[name] = grown
         return store.index_copy_(0, slots, rows)
@@ -63,8 +64,9 @@ def tree_attention(
     count, shared_heads, _, size = key.shape
 
     def gather(name: str, new: Tensor) -> Tensor:
-        rows.pool.write((name, layer), rows.slots, new[:, :, 0])
-        past = rows.pool.read((name, layer), rows.lineage.view(-1))
+        """The pool holds halves on any device: it is what grows with the number of users."""
+        rows.pool.write((name, layer), rows.slots, new[:, :, 0].half())
+        past = rows.pool.read((name, layer), rows.lineage.view(-1)).to(new.dtype)
         return past.view(count, -1, shared_heads, size).transpose(1, 2)
 
     # Heads that share keys stand where a sequence's positions would.

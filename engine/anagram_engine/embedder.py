@@ -7,7 +7,7 @@ import torch
 from transformers import AutoModel
 
 from anagram_engine.arrays import Floats
-from anagram_engine.loading import pretrained, streamline
+from anagram_engine.loading import fit, pretrained
 from anagram_engine.tokens import Ask, Embed
 
 BATCH = 256  # texts
@@ -15,9 +15,9 @@ BATCH = 256  # texts
 
 class Embedder:
     def __init__(self, name: str, device: torch.device) -> None:
-        self._network, self._tokenizer = pretrained(AutoModel, name, device)
+        self._network, self._tokenizer = pretrained(AutoModel, name)
         self._device = device
-        streamline(self._network)
+        fit(self._network, self._network, device)
 
     @torch.inference_mode()
     def answer(self, asks: Sequence[Ask]) -> list[Floats]:

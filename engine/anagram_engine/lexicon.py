@@ -106,8 +106,11 @@ def load(archive: Archive, alphabet: Alphabet) -> Lexicon:
 
 def _english_frequency(words: list[str]) -> Floats:
     """Looked up at each start, as wordfreq's terms discourage shipping exported lists."""
-    from wordfreq import get_frequency_dict
+    from wordfreq import available_languages, read_cBpack
 
-    known = get_frequency_dict("en")
-    frequency = np.log([known.get(word.lower(), 1e-9) for word in words], dtype=np.float32)
-    return np.asarray(frequency.clip(min=RAREST))
+    # Read the bands directly: wordfreq's own look-ups keep 50 MB cached for good.
+    place = {word.lower(): at for at, word in enumerate(words)}
+    frequency = np.full(len(words), RAREST, np.float32)
+    for centibels, band in enumerate(read_cBpack(available_languages()["en"])[:700]):
+        frequency[[place[word] for word in band if word in place]] = -centibels * np.log(10) / 100
+    return frequency

@@ -21,9 +21,8 @@ def choose_device(name: str) -> torch.device:
         raise Unavailable(f"The device '{name}' cannot be used: {error}") from error
 
 
-def pretrained(kind: Any, name: str, device: torch.device, **options: Any) -> tuple[Any, Any]:
+def pretrained(kind: Any, name: str) -> tuple[Any, Any]:
     """A model and its tokenizer, from a folder or the hub. Once on disk it needs no network."""
-    dtype = torch.float16 if device.type == "cuda" else torch.float32
 
     def load(offline: bool) -> tuple[Any, Any]:
         show_progress: Any = (
@@ -31,8 +30,8 @@ def pretrained(kind: Any, name: str, device: torch.device, **options: Any) -> tu
         )
         show_progress()
         tokenizer = AutoTokenizer.from_pretrained(name, local_files_only=offline)
-        model = kind.from_pretrained(name, dtype=dtype, local_files_only=offline, **options)
-        return model.to(device).eval().requires_grad_(False), tokenizer
+        model = kind.from_pretrained(name, local_files_only=offline)
+        return model, tokenizer
 
     try:
         try:
@@ -55,8 +54,8 @@ class PackedLinear(nn.Module):
 
     def __init__(self, weight: Tensor, bias: Tensor | None) -> None:
         super().__init__()
-        self.packed = torch.ops.mkldnn._reorder_linear_weight(weight, 64)
-        self.offset = None if bias is None else bias.clone()
+        self.packed = torch.ops.mkldnn._reorder_linear_weight(weight.float(), 64)
+        self.offset = None if bias is None else bias.to(torch.float32, copy=True)
 
     def forward(self, rows: Tensor) -> Tensor:
         linear = torch.ops.mkldnn._linear_pointwise
@@ -64,9 +63,14 @@ class PackedLinear(nn.Module):
         return out
 
 
-def streamline(body: nn.Module) -> None:
-    """Swap slow layers for equivalent fast ones, one at a time to keep the peak memory low."""
-    packable = next(body.parameters()).is_cpu and torch.backends.mkldnn.is_available()
+def fit(network: nn.Module, body: nn.Module, device: torch.device) -> None:
+    """Move a network to the device, swapping its body's slow layers for equivalent fast ones.
+
+    It arrives mapped from its file. Converting a layer at a time avoids holding two copies, and
+    copying what is left lets go of the file.
+    """
+    network.eval().requires_grad_(False)
+    packable = device.type == "cpu" and torch.backends.mkldnn.is_available()
     for name in [name for name, _ in body.named_modules()]:
         layer = body.get_submodule(name)
         if isinstance(layer, NewGELUActivation):
@@ -74,3 +78,7 @@ def streamline(body: nn.Module) -> None:
         elif packable and isinstance(layer, nn.Linear | Conv1D):
             weight = layer.weight.T if isinstance(layer, Conv1D) else layer.weight
             body.set_submodule(name, PackedLinear(weight, layer.bias))
+    dtype = torch.float16 if device.type == "cuda" else torch.float32
+    for parameter in network.parameters():
+        parameter.data = parameter.data.to(device, dtype, copy=True)
+    network.to(device)

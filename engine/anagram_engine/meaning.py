@@ -12,9 +12,11 @@ from anagram_engine.tokens import Embed, Model, Steps
 
 WORDS = 600  # embedded for one query
 SENTENCES = 200
-WORD_WEIGHT = 12.0  # nats for each unit of a word's cosine above the typical word's
-SENTENCE_WEIGHT = 15.0
-PER_WORD = -1.5  # nats: a remark on a subject has few words, and telling ones
+WORD_WEIGHT = 7.0  # nats for each unit of a word's cosine above the typical word's
+SENTENCE_WEIGHT = 8.0
+NAME = -2.0  # nats more off a name: any name is close to any other
+ECHO = -5.0  # nats more off a piece of the input, whose closeness says nothing
+PER_WORD = -0.7  # nats: a remark on a subject has few words, and telling ones
 
 
 def _closeness(model: Model, subject: str, texts: list[str]) -> Steps[Floats]:
@@ -28,9 +30,10 @@ def guide(puzzle: Puzzle, model: Model, subject: str) -> Steps[Puzzle]:
     promise = board.ngrams.unigram + board.bonus + board.size
     if len(table.best):
         promise += table.best[puzzle.full_bag[NUMBER] - board.bag[:, NUMBER]] - board.size
-    promise[board.size < 3] = -np.inf
+    promise[(board.size < 3) | (puzzle.echo < 0)] = -np.inf
     words = top(promise, min(WORDS, int(np.isfinite(promise).sum())))
-    bonus = PER_WORD * (board.size > 0)
+    bonus = PER_WORD * (board.size > 0) + ECHO * (puzzle.echo < 0) * (board.size > 3)
+    bonus += NAME * puzzle.is_name
     if len(words):
         cosine = yield from _closeness(model, subject, [puzzle.words[word] for word in words])
         bonus[words] += WORD_WEIGHT * (cosine - np.median(cosine)).clip(min=0)

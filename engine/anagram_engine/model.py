@@ -10,28 +10,28 @@ from transformers import AutoModelForCausalLM
 
 from anagram_engine.arrays import Floats, Ints
 from anagram_engine.attention import TREE_ATTENTION, Pool, Rows
-from anagram_engine.loading import pretrained, streamline
+from anagram_engine.loading import fit, pretrained
 from anagram_engine.output import OutputLayer
 from anagram_engine.tokens import Ask, Next, Tree
 
 
 class LanguageModel:
-    def __init__(self, network: Any, tokenizer: Any) -> None:
+    def __init__(self, network: Any, tokenizer: Any, device: torch.device) -> None:
+        fit(network, network.base_model, device)
         network.set_attn_implementation(TREE_ATTENTION)
         self._tokenizer = tokenizer.backend_tokenizer
         self._body, self._output = network.base_model, OutputLayer(network.get_output_embeddings())
         self._pool = Pool()
-        self.device: torch.device = network.device
+        self.device = device
         self.batch = 256 if self.device.type == "cpu" else 4096  # rows in one pass
         opener = (
             tokenizer.eos_token_id if tokenizer.bos_token_id is None else tokenizer.bos_token_id
         )
         self.start: list[int] = [opener, *self.encode(["\n"])[0]]
-        streamline(self._body)
 
     @classmethod
     def load(cls, name: str, device: torch.device) -> "LanguageModel":
-        return cls(*pretrained(AutoModelForCausalLM, name, device))
+        return cls(*pretrained(AutoModelForCausalLM, name), device)
 
     def encode(self, pieces: Sequence[str]) -> list[tuple[int, ...]]:
         encoded = self._tokenizer.encode_batch_fast(list(pieces), add_special_tokens=False)
@@ -63,6 +63,7 @@ class LanguageModel:
 
     def _grow(self, trees: list[Tree]) -> None:
         slots, tokens = [], []
+        self._pool.free.sort(reverse=True)  # low slots first, so that the others take no memory
         for tree in trees:
             for node in range(len(tree.slots), len(tree)):
                 parent = tree.parents[node]

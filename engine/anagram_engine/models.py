@@ -21,7 +21,7 @@ T = TypeVar("T")
 SMALL = "distilbert/distilgpt2", "HuggingFaceTB/SmolLM2-135M"
 LARGE = "openai-community/gpt2", "HuggingFaceTB/SmolLM2-1.7B"
 MEANING = "sentence-transformers/all-MiniLM-L6-v2"
-LARGE_MEMORY = 12 * 2**30  # bytes of GPU memory from which LARGE is the default
+LARGE_GIB = 12  # of GPU memory from which LARGE is the default
 RETRY = 60  # seconds before a model that failed to load is tried again
 
 
@@ -50,13 +50,20 @@ class Models:
         return choose_device(self.choice.device)
 
     @cached_property
-    def roomy(self) -> bool:
-        """Is this a GPU that takes wide batches and the large models?"""
+    def _gpu_gib(self) -> float:
         import torch
 
-        return (
-            self.device.type == "cuda" and torch.cuda.mem_get_info(self.device)[1] >= LARGE_MEMORY
-        )
+        return torch.cuda.mem_get_info(self.device)[1] / 2**30 if self.device.type == "cuda" else 0
+
+    @property
+    def roomy(self) -> bool:
+        """Is this a GPU that takes wide batches and the large models?"""
+        return self._gpu_gib >= LARGE_GIB
+
+    @property
+    def at_once(self) -> int:
+        """How many searches should share a pass."""
+        return min(int(0.85 * self._gpu_gib), 64) if self.roomy else 4
 
     def serve(self, language: str) -> bool:
         return language == ENGLISH or language in self.choice.by_language

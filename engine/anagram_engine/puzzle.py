@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from anagram_engine import bags, ngrams
-from anagram_engine.arrays import Floats, Ints
+from anagram_engine.arrays import Bools, Floats, Ints
 from anagram_engine.languages import Language
 from anagram_engine.letters import MAX_LETTERS
 from anagram_engine.lexicon import Lexicon, letter_counts
@@ -46,7 +46,8 @@ class Puzzle:
     steering: Steering
     words: list[str]
     folded: list[str]
-    frequency: Floats
+    is_name: Bools
+    echo: Floats  # the part of each word's bonus that it loses for resembling the input
     opening: tuple[int, ...]  # the words that every answer starts with; they spend nothing
     included: range  # the other required words
     board: Board
@@ -81,11 +82,12 @@ def build(query: Query, steering: Steering, language: Language) -> Puzzle:
     symbol = np.concatenate([(1 - RARITY) * lexicon.frequency[list(needed)], share[columns]])
 
     folded, model = [lexicon.folded[at] for at in ids], lexicon.ngrams
+    echo = np.pad(_unoriginal(folded[:n_free], steering.phrase.words), (0, len(ids) - n_free))
     raw = query.method == "dfs" or query.ngram_model != "smoothed"
     bonus = np.zeros(len(ids))
     if not raw:
         bonus = -RARITY * lexicon.frequency[ids] + NAME * lexicon.is_name[ids]
-        bonus[:n_free] += _unoriginal(folded[:n_free], steering.phrase.words)
+        bonus += echo
         bonus[0] = 0
     if query.ngram_model != "smoothed":
         model = model._replace(pair=lexicon.observed[0], triple=lexicon.observed[1])
@@ -106,7 +108,7 @@ def build(query: Query, steering: Steering, language: Language) -> Puzzle:
     words = [lexicon.words[at] for at in ids]
     anywhere = range(n_free, n_free + len(needed))
     first = tuple(range(anywhere.stop, len(ids)))
-    return Puzzle(steering, words, folded, lexicon.frequency[ids], first, anywhere, board)
+    return Puzzle(steering, words, folded, lexicon.is_name[ids], echo, first, anywhere, board)
 
 
 def _with_required(lexicon: Lexicon, typed: tuple[str, ...]) -> tuple[Lexicon, list[int]]:
@@ -149,11 +151,13 @@ def _free_words(query: Query, steering: Steering, language: Language, lexicon: L
 def _unoriginal(folded: list[str], source: tuple[str, ...]) -> list[float]:
     """The penalty for each word that is, or nearly is, one of the input's."""
     singular = {word.rstrip("s") for word in source if len(word) > 3}
-    stems = {word[:5] for word in source if len(word) > 4}
+    stems = {word[at : at + 5] for word in source for at in range(len(word) - 4)}
 
     def penalty(word: str) -> float:
         if len(word) <= 3:
             return KEPT_SHORT * (word in source)
-        return KEPT if word.rstrip("s") in singular else KEPT_STEM * (word[:5] in stems)
+        if word.rstrip("s") in singular:
+            return KEPT
+        return KEPT_STEM * (word[:5] in stems or any(map(word.startswith, singular)))
 
     return [penalty(word) for word in folded]

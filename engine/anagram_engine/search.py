@@ -26,12 +26,12 @@ class Plan(NamedTuple):
 # In rising order. Nobody can ask for the first; a long queue falls back on it.
 PLANS = {
     "rushed": Plan(400, 100, 16, 0),
-    "quick": Plan(700, 250, 32, 60),
-    "normal": Plan(1500, 800, 115, 240),
-    "deep": Plan(12_000, 6000, 900, 1800),
+    "quick": Plan(600, 200, 29, 55),
+    "normal": Plan(1200, 600, 88, 190),
+    "deep": Plan(4000, 2500, 350, 800),
 }
 EXHAUSTIVE = 20_000  # a beam width that the unsmoothed models' threshold keeps from filling
-GPU_WIDENING = 3
+GPU_WIDENING, APT_WIDENING = 3, 1.7  # of the neural stages
 
 
 class Search:
@@ -103,12 +103,14 @@ class Search:
         if self.method == "ngram" or not spare.best():
             return
         model, rescorer = map(self._models.causal, self._models.names(self._language.code))
-        wider = GPU_WIDENING if self._models.roomy else 1
+        wider = (GPU_WIDENING if self._models.roomy else 1) * (APT_WIDENING if apt else 1)
         with Tree(model) as tree:
-            found = yield from neural.search(lattice.knowing(spare), tree, wider * plan.rows)
+            found = yield from neural.search(lattice.knowing(spare), tree, int(wider * plan.rows))
         self._finalists = found.above(spare)
         if apt:
             found = yield from meaning.reorder(found, self._models.embedder(), subject)
         with Tree(rescorer) as tree:
-            found = yield from rescoring.rescore(found, tree, wider * plan.rescored)
+            found = yield from rescoring.rescore(
+                found, tree, int(wider * plan.rescored), subject.title() * apt
+            )
         self._finalists = found.above(spare)

@@ -6,7 +6,7 @@ from anagram_engine import bags
 from anagram_engine.arrays import Ints
 from anagram_engine.bags import NUMBER
 from anagram_engine.completions import Completions, tabulate
-from anagram_engine.puzzle import KEPT, RARITY, Board, Puzzle
+from anagram_engine.puzzle import Board, Puzzle
 
 LENGTH = 1.2  # nats a letter: long words are the interesting ones
 TRIED = 80  # words, when each needs a search of its own
@@ -20,12 +20,15 @@ def suggest(puzzle: Puzzle, prefix: str, count: int) -> list[str]:
     if len(table.best):
         left = rests[:, NUMBER]
         appeal += np.where(table.fewest[left] < board.max_words, table.best[left], -np.inf)
-    original = board.bonus + RARITY * puzzle.frequency > KEPT / 2
     words = [
         word
         for word in np.argsort(-appeal).tolist()
         if 0 < word < puzzle.included.start
-        and (original[word] and appeal[word] > -np.inf and puzzle.folded[word].startswith(prefix))
+        and (
+            not puzzle.echo[word]
+            and appeal[word] > -np.inf
+            and puzzle.folded[word].startswith(prefix)
+        )
     ]
     if not len(table.best):
         words = [word for word in words[:TRIED] if _can_finish(board, table, word)]

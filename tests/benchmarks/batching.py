@@ -3,11 +3,9 @@
 import statistics
 import time
 
-import torch
 from tokenizers import ByteLevelBPETokenizer
 from transformers import AutoModelForCausalLM, GPT2Config, LlamaConfig, PreTrainedTokenizerFast
 
-from anagram_bot.services import GPU_ACTIVE
 from anagram_engine.engine import Engine
 from anagram_engine.executor import Executor, Limits
 from anagram_engine.model import LanguageModel
@@ -45,20 +43,17 @@ def use_random_weights(engine):
     learned.train_from_iterator(text, 49152, show_progress=False, special_tokens=["<s>"])
     tokenizer = PreTrainedTokenizerFast(tokenizer_object=learned._tokenizer, bos_token="<s>")
     device = engine.models.device
-    dtype = torch.float16 if device.type == "cuda" else torch.float32
     for name in engine.models.names("en"):
         with device:
-            network = AutoModelForCausalLM.from_config(ARCHITECTURES[name], dtype=dtype)
-        engine.models._loaded[name] = LanguageModel(network.eval().requires_grad_(False), tokenizer)
+            network = AutoModelForCausalLM.from_config(ARCHITECTURES[name])
+        engine.models._loaded[name] = LanguageModel(network, tokenizer, device)
 
 
 def compare(phrases, at_once, random_weights):
     engine = Engine()
     if random_weights:
         use_random_weights(engine)
-    executor = Executor(
-        Limits(at_once, active=GPU_ACTIVE if engine.models.roomy else Limits.active)
-    )
+    executor = Executor(Limits(at_once, active=engine.models.at_once))
 
     def submit(text):
         return executor.submit(text, engine.prepare(Query(text))).future

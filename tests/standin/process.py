@@ -35,7 +35,7 @@ class Bot:
         )
 
     async def command(self, *arguments, **settings):
-        """Run `anagram` with this bot's settings, to its end: the exit status and all it printed."""
+        """Run `anagram` with this bot's settings, to its end: its status and all it printed."""
         process = await self._spawn(arguments, asyncio.subprocess.PIPE, **settings)
         async with asyncio.timeout(120):
             output = b"".join(await process.communicate())
