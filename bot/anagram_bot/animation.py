@@ -36,7 +36,8 @@ def _pairs(before: list[Cell], after: list[Cell]) -> list[tuple[Cell | None, Cel
     for cell in reversed(before):
         waiting[cell[0]].append(cell)
     matched = [(waiting[cell[0]].pop() if waiting[cell[0]] else None, cell) for cell in after]
-    return [*matched, *((cell, None) for cells in waiting.values() for cell in cells)]
+    pairs = [*matched, *((cell, None) for cells in waiting.values() for cell in cells)]
+    return sorted(pairs, key=all)  # what fades is drawn first, or it would rub out a letter
 
 
 def animate(source: str, anagram: str, alphabet: Alphabet) -> bytes:

@@ -17,7 +17,7 @@ FIND = {
     "steps": "For dfs: the most prefixes to visit.",
     "bound": "For dfs: whether to prune by branch and bound.",
     "ngram_model": "For ngram: smoothed trigrams, or the paper's unsmoothed models.",
-    "threshold": "For an unsmoothed model: the least probability of an answer.",
+    "threshold": "For an unsmoothed model: the probability under which a prefix is dropped.",
 }
 
 NAME = {

@@ -141,13 +141,13 @@ def _moves(
 
 
 def by_ngrams(lattice: Lattice, width: int, floor: float = NEVER / 2) -> Finalists:
-    """Search by n-grams alone, dropping prefixes with a log probability under `floor`."""
+    """Search by n-grams alone, dropping unfinished prefixes whose score is under `floor`."""
     finalists, beam = Finalists(lattice.puzzle), [lattice.root()]
     while beam:
         moves = lattice.moves(beam)
-        moves = moves.only(np.flatnonzero(moves.ngram >= floor))
         for at in np.flatnonzero(moves.word == EDGE):
             finalists.add(Sentence(beam[moves.prefix[at]].words, moves.ngram[at], moves.bonus[at]))
         moves = moves.only(np.flatnonzero(moves.word != EDGE))
-        beam = lattice.follow(beam, moves.only(top(moves.prospect, width)))
+        grown = lattice.follow(beam, moves.only(top(moves.prospect, width)))
+        beam = [prefix for prefix in grown if prefix.ngram >= floor or not prefix.left]
     return finalists

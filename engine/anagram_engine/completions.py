@@ -12,7 +12,7 @@ from anagram_engine.compiled import compiled
 from anagram_engine.puzzle import Board
 
 MAX_BAGS = 600_000  # about 24 letters
-MIXING = 0.8  # the weight of the estimate that stands in for the table beyond that
+MIXING = 1.2  # the weight of the estimate that stands in for the table beyond that
 
 
 class Completions(NamedTuple):
@@ -24,11 +24,11 @@ class Completions(NamedTuple):
     balance: Floats
 
 
-def tabulate(board: Board) -> Completions:
+def tabulate(board: Board, caution: float = 1) -> Completions:
     counts = board.packing.counts
     amounts = np.arange(counts.max(initial=0) + 1)
     orders = np.log(amounts.clip(min=1)).cumsum()
-    balance = (MIXING * (np.outer(board.symbol, amounts) - orders)).astype(np.float32)
+    balance = (caution * MIXING * (np.outer(board.symbol, amounts) - orders)).astype(np.float32)
     total = math.prod((counts + 1).tolist())
     total *= total <= MAX_BAGS
     table = Completions(np.full(total, -np.inf, np.float32), np.full(total, 100, np.int8), balance)

@@ -53,8 +53,9 @@ class _Heap(NamedTuple):
     score: Floats  # [slots]
 
 
-def find(board: Board, width: int) -> Endings:
-    table, letters = tabulate(board), int(board.packing.counts.sum())
+def find(board: Board, width: int, caution: float = 1) -> Endings:
+    """On a long input, more `caution` gives up fluency to keep the leftovers usable."""
+    table, letters = tabulate(board, caution), int(board.packing.counts.sum())
     full = board.packing.counts @ board.packing.unit
     of_size = [np.flatnonzero(board.size == size) for size in range(letters + 1)]
     word_bags = [board.bag[words] for words in of_size]

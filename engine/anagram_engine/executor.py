@@ -159,7 +159,11 @@ class Executor:
                     job.steps.close()
             self._changed.wait_for(lambda: self._jobs or self._closed)
             line = self._line()
-            for job in line[: self.limits.active - len(self._active)]:
+            for job in line:
+                # One each at a time, or a user's three would slow everyone else's to a quarter.
+                users = [other.user for other in self._active]
+                if len(users) == self.limits.active or job.user in users:
+                    continue
                 job.steps = job.search.steps(self.limits.effort(self._peak))
                 job.started = time.monotonic()
                 self._turns[job.user] += 1

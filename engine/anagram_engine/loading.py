@@ -1,5 +1,6 @@
 """Loading pretrained models, and fitting them to the device."""
 
+import os
 from typing import Any
 
 import torch
@@ -10,6 +11,10 @@ from transformers.pytorch_utils import Conv1D
 from transformers.utils import logging
 
 from anagram_engine.errors import Unavailable
+
+# oneDNN keeps compiled code for each batch size that it meets: by default, some 200 MB of it.
+for cache in "ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY":
+    os.environ.setdefault(cache, "64")
 
 
 def choose_device(name: str) -> torch.device:
@@ -63,7 +68,7 @@ class PackedLinear(nn.Module):
         return out
 
 
-def fit(network: nn.Module, body: nn.Module, device: torch.device) -> None:
+def fit(network: nn.Module, body: Any, device: torch.device) -> None:
     """Move a network to the device, swapping its body's slow layers for equivalent fast ones.
 
     It arrives mapped from its file. Converting a layer at a time avoids holding two copies, and
@@ -79,6 +84,11 @@ def fit(network: nn.Module, body: nn.Module, device: torch.device) -> None:
             weight = layer.weight.T if isinstance(layer, Conv1D) else layer.weight
             body.set_submodule(name, PackedLinear(weight, layer.bias))
     dtype = torch.float16 if device.type == "cuda" else torch.float32
+    # The token table is a third of a small model and only read by the row: keep it in 16 bits.
+    table = body.get_input_embeddings()
+    table.register_forward_hook(lambda _layer, _ids, rows: rows.to(dtype))
+    compact = table.weight.dtype if table.weight.itemsize == 2 and packable else torch.float16
     for parameter in network.parameters():
-        parameter.data = parameter.data.to(device, dtype, copy=True)
+        kind = compact if parameter is table.weight else dtype
+        parameter.data = parameter.data.to(device, kind, copy=True)
     network.to(device)

@@ -18,11 +18,11 @@ class OutputLayer:
         self._weight = layer.weight  # [tokens, width]
         size, device = len(self._weight), self._weight.device
         self._bias = torch.zeros(size, device=device) if layer.bias is None else layer.bias.float()
-        self._block = 4096 if self._weight.is_cpu else size  # tokens whose logits stay in cache
+        self._block = 2048 if self._weight.is_cpu else size  # tokens whose logits stay in cache
         sample = torch.arange(size, device=device)
         sample = sample[(sample < HEAD) | (sample % STRIDE == 0)]
         self._sample = (
-            self._weight[sample],
+            self._weight[sample].to(torch.float16 if self._weight.is_cuda else torch.float32),
             self._bias[sample] + (sample >= HEAD) * math.log(STRIDE),
         )
 
@@ -31,7 +31,7 @@ class OutputLayer:
 
         def logits(weight: Tensor, bias: Tensor) -> Tensor:
             """[tokens, rows]: with few rows, this way round is the faster on a CPU."""
-            return (weight @ hidden.T).float().add_(bias[:, None])
+            return (weight.to(hidden.dtype) @ hidden.T).float().add_(bias[:, None])
 
         wanted, column, row = (
             torch.as_tensor(ids, device=hidden.device)

@@ -138,12 +138,13 @@ def _free_words(query: Query, steering: Steering, language: Language, lexicon: L
     ids = ids[query.names | ~lexicon.is_name[ids]]
     ids = ids[[allowed(lexicon.words[at], lexicon.folded[at]) for at in ids.tolist()]]
     if len(ids) > MAX_VOCABULARY:
-        # A long input fits most of the lexicon. Keep common words, those that spend awkward
-        # letters, and long ones in so far as max-words calls for them.
-        counts = lexicon.counts[ids]
-        awkward = -np.log((counts.sum(axis=0) + 1) / counts.sum() / 0.06).clip(max=0)
+        # A long input fits most of the lexicon. Keep common words, those that spend the letters
+        # that it has a surplus of, and long ones in so far as max-words calls for them.
+        counts, letters = lexicon.counts[ids], letter_counts([steering.free], lexicon.alphabet)[0]
+        usual = (counts.sum(axis=0) + 1) / counts.sum()
+        surplus = np.log(letters.clip(min=1) / len(steering.free) / usual)
         stretch = max(len(steering.free) / (query.max_words or MAX_LETTERS) - 4, 0) / 3
-        use = lexicon.frequency[ids] + counts @ (awkward + stretch)
+        use = lexicon.frequency[ids] + counts @ (surplus + stretch)
         ids = np.sort(ids[np.argsort(-use)[:MAX_VOCABULARY]])
     return ids
 

@@ -31,6 +31,7 @@ PLANS = {
     "deep": Plan(4000, 2500, 350, 800),
 }
 EXHAUSTIVE = 20_000  # a beam width that the unsmoothed models' threshold keeps from filling
+LONG = 36  # letters; longer inputs take more passes, so they get narrower ones
 GPU_WIDENING, APT_WIDENING = 3, 1.7  # of the neural stages
 
 
@@ -97,13 +98,18 @@ class Search:
         subject, apt = " ".join(self.steering.phrase.words), self.query.rank == "apt"
         if apt:
             problem = yield from meaning.guide(problem, self._models.embedder(), subject)
-        lattice = beam.Lattice(problem, endings.find(problem.board, plan.endings))
+        for caution in 1, 2.5:  # awkward letters can lead a long input's estimates into dead ends
+            lattice = beam.Lattice(problem, endings.find(problem.board, plan.endings, caution))
+            spare = beam.by_ngrams(lattice, max(plan.ngram, self.query.count))
+            if len(lattice.endings.completions.best) or len(spare.best()) >= Query.count:
+                break
         # The trigram's answers stand until better ones come, and fill up a short list of those.
-        self._finalists = spare = beam.by_ngrams(lattice, max(plan.ngram, self.query.count))
+        self._finalists = spare
         if self.method == "ngram" or not spare.best():
             return
         model, rescorer = map(self._models.causal, self._models.names(self._language.code))
         wider = (GPU_WIDENING if self._models.roomy else 1) * (APT_WIDENING if apt else 1)
+        wider *= min(LONG / len(self.steering.phrase.letters), 1)
         with Tree(model) as tree:
             found = yield from neural.search(lattice.knowing(spare), tree, int(wider * plan.rows))
         self._finalists = found.above(spare)
