@@ -121,7 +121,7 @@ class Executor:
     def _withdraw(self, ticket: Ticket) -> None:
         with self._changed:
             job = ticket._job
-            job.tickets.remove(ticket)
+            job.tickets = [other for other in job.tickets if other is not ticket]
             if not job.tickets:
                 self._drop(job)
 
@@ -200,7 +200,8 @@ class Executor:
     def _finish(self, job: _Job, outcome: Result | Exception) -> None:
         with self._changed:
             self._drop(job)
-            for future in [ticket.future for ticket in job.tickets]:
+            futures, job.tickets = [ticket.future for ticket in job.tickets], []
+            for future in futures:
                 if not future.set_running_or_notify_cancel():
                     continue
                 if isinstance(outcome, Result):

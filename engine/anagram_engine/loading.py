@@ -43,10 +43,10 @@ def pretrained(kind: Any, name: str) -> tuple[Any, Any]:
             return load(offline=True)
         except (OSError, ValueError):
             return load(offline=False)
-    except (OSError, ValueError) as error:
-        cause = str(error).splitlines()[0]
+    except Exception as error:  # the network, the disk and a damaged file each have their own
+        cause = str(error).partition("\n")[0].rstrip(".")
         raise Unavailable(
-            f"The model '{name}' could not be loaded: {cause} Check its name, the network and "
+            f"The model '{name}' could not be loaded: {cause}. Check its name, the network and "
             "the free disk space, or name a folder that holds it."
         ) from error
 

@@ -26,11 +26,11 @@ SIZES = {  # by their letters
 def terminal():
     def median(*arguments):
         times = []
-        for _ in range(4):
+        for _ in range(3):
             start = time.perf_counter()
             subprocess.run([ANAGRAM, *arguments], stdout=subprocess.DEVNULL, check=True)
             times.append(time.perf_counter() - start)
-        return round(statistics.median(times[1:]), 2)
+        return round(statistics.median(times), 2)
 
     figures = {"--help": median("--help")}
     for size, text in SIZES.items():
