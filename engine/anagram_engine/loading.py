@@ -83,12 +83,13 @@ def fit(network: nn.Module, body: Any, device: torch.device) -> None:
         elif packable and isinstance(layer, nn.Linear | Conv1D):
             weight = layer.weight.T if isinstance(layer, Conv1D) else layer.weight
             body.set_submodule(name, PackedLinear(weight, layer.bias))
-    dtype = torch.float16 if device.type == "cuda" else torch.float32
-    # The token table is a third of a small model and only read by the row: keep it in 16 bits.
+    # A model trained in bfloat16 may overflow float16, so each keeps its own kind of half.
     table = body.get_input_embeddings()
+    half = torch.bfloat16 if table.weight.dtype == torch.bfloat16 else torch.float16
+    dtype = half if device.type == "cuda" else torch.float32
+    # The token table is a third of a small model, so it stays in halves on every device.
     table.register_forward_hook(lambda _layer, _ids, rows: rows.to(dtype))
-    compact = table.weight.dtype if table.weight.itemsize == 2 and packable else torch.float16
     for parameter in network.parameters():
-        kind = compact if parameter is table.weight else dtype
+        kind = half if parameter is table.weight else dtype
         parameter.data = parameter.data.to(device, kind, copy=True)
     network.to(device)

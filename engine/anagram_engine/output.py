@@ -22,7 +22,7 @@ class OutputLayer:
         sample = torch.arange(size, device=device)
         sample = sample[(sample < HEAD) | (sample % STRIDE == 0)]
         self._sample = (
-            self._weight[sample].to(torch.float16 if self._weight.is_cuda else torch.float32),
+            self._weight[sample] if self._weight.is_cuda else self._weight[sample].float(),
             self._bias[sample] + (sample >= HEAD) * math.log(STRIDE),
         )
 

@@ -7,7 +7,6 @@ from anagram_engine.sentences import MARKS, Finalists, Sentence
 from anagram_engine.tokens import Next, Steps, Tree
 
 WEIGHT = 0.5  # the second model's share of a sentence's fluency
-HEADED_WEIGHT = 0.67  # more when it alone has seen the subject
 ORDERS = 2  # of one set of words: the first model often prefers the wrong one
 
 
@@ -16,7 +15,6 @@ def rescore(finalists: Finalists, tree: Tree, rows: int, heading: str = "") -> S
 
     The model reads each sentence as the line under `heading`, if there is one.
     """
-    weight = HEADED_WEIGHT if heading else WEIGHT
     root = tree.path(tree.root, tree.model.encode([f"{heading}\n"])[0] if heading else ())[-1]
     speller, queue = Speller(finalists.puzzle, tree.model), finalists.best(ORDERS)
     done: list[Sentence] = []
@@ -32,7 +30,7 @@ def rescore(finalists: Finalists, tree: Tree, rows: int, heading: str = "") -> S
         scores, start = (yield Next(tree, np.array(nodes), np.array(tokens))), 0
         for sentence, end in batch:
             words, marks = np.split(scores[start:end], [-len(MARKS)])
-            fluency = (1 - weight) * sentence.fluency + weight * float(words.sum() + marks.max())
+            fluency = (1 - WEIGHT) * sentence.fluency + WEIGHT * float(words.sum() + marks.max())
             done.append(sentence._replace(fluency=fluency, mark=MARKS[marks.argmax()]))
             start = end
     return Finalists(finalists.puzzle, done).above(Finalists(finalists.puzzle, queue))

@@ -32,7 +32,7 @@ PLANS = {
 }
 EXHAUSTIVE = 20_000  # a beam width that the unsmoothed models' threshold keeps from filling
 LONG = 36  # letters; longer inputs take more passes, so they get narrower ones
-GPU_WIDENING, APT_WIDENING = 3, 2.3  # of the neural stages
+GPU_WIDENING, APT_WIDENING = 3, 1.7  # of the neural stages
 
 
 class Search:

@@ -30,7 +30,7 @@ def benchmarks():
 @click.option("--save", type=click.File("w"), help="Keep the answers, as JSON lines.")
 @click.argument("options", nargs=-1, type=click.UNPROCESSED)
 def find(phrases, save, options):
-    """Quality, time and memory of `anagram find OPTIONS` on a file of phrases."""
+    """Quality and time of `anagram find OPTIONS` on a file of phrases."""
     report("answers", "find", lines(phrases), options, save)
 
 

@@ -2,7 +2,6 @@
 
 import json
 import re
-import resource
 import statistics
 import subprocess
 import sys
@@ -49,8 +48,7 @@ def find(phrases, options, save):
     rows, times = timed("find", phrases, *options)
     if save:
         save.writelines(json.dumps(row) + "\n" for row in rows)
-    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024
-    return judge.summarise(rows) | times | {"peak_mb": peak}
+    return judge.summarise(rows) | times
 
 
 def apt(pairs, options):

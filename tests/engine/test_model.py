@@ -70,7 +70,7 @@ def test_running_out_of_memory_shrinks_the_batch(engine, monkeypatch):
 @pytest.mark.parametrize("name", SMALL)
 def test_a_gpu_in_half_precision_agrees_with_the_cpu(engine, name):
     on_gpu = LanguageModel.load(name, torch.device("cuda"))
-    assert scores(on_gpu) == pytest.approx(scores(engine.models.causal(name)), abs=0.3)
+    assert scores(on_gpu) == pytest.approx(scores(engine.models.causal(name)), rel=0.02)
 
 
 @needs_gpu
