@@ -9,10 +9,13 @@ from anagram_engine import bags
 from anagram_engine.arrays import Floats, Ints
 from anagram_engine.bags import NUMBER
 from anagram_engine.compiled import compiled
+from anagram_engine.letters import MAX_LETTERS
 from anagram_engine.puzzle import Board
 
 MAX_BAGS = 600_000  # about 24 letters
 MIXING = 1.2  # the weight of the estimate that stands in for the table beyond that
+
+LOG_FACTORIAL = np.log(np.arange(MAX_LETTERS + 1).clip(min=1)).cumsum()
 
 
 class Completions(NamedTuple):
@@ -27,7 +30,7 @@ class Completions(NamedTuple):
 def tabulate(board: Board, caution: float = 1) -> Completions:
     counts = board.packing.counts
     amounts = np.arange(counts.max(initial=0) + 1)
-    orders = np.log(amounts.clip(min=1)).cumsum()
+    orders = LOG_FACTORIAL[amounts]
     balance = (caution * MIXING * (np.outer(board.symbol, amounts) - orders)).astype(np.float32)
     total = math.prod((counts + 1).tolist())
     total *= total <= MAX_BAGS

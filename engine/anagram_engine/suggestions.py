@@ -3,9 +3,9 @@
 import numpy as np
 
 from anagram_engine import bags
-from anagram_engine.arrays import Ints
+from anagram_engine.arrays import Floats, Ints
 from anagram_engine.bags import NUMBER
-from anagram_engine.completions import Completions, tabulate
+from anagram_engine.completions import LOG_FACTORIAL, MIXING, Completions, tabulate
 from anagram_engine.puzzle import Board, Puzzle
 
 LENGTH = 1.2  # nats a letter: long words are the interesting ones
@@ -20,6 +20,8 @@ def suggest(puzzle: Puzzle, prefix: str, count: int) -> list[str]:
     if len(table.best):
         left = rests[:, NUMBER]
         appeal += np.where(table.fewest[left] < board.max_words, table.best[left], -np.inf)
+    else:
+        appeal += _ease(table, board.packing.counts - board.counts)
     words = [
         word
         for word in np.argsort(-appeal).tolist()
@@ -35,9 +37,15 @@ def suggest(puzzle: Puzzle, prefix: str, count: int) -> list[str]:
     return [puzzle.words[word] for word in words[:count]]
 
 
+def _ease(table: Completions, rests: Ints) -> Floats:
+    """How ordinary each bag's letters are ([bags, symbols]), comparably across sizes."""
+    balance = table.balance[np.arange(rests.shape[1]), rests].sum(axis=1)
+    return np.asarray(balance + MIXING * LOG_FACTORIAL[rests.sum(axis=1)])
+
+
 def _can_finish(board: Board, table: Completions, word: int) -> bool:
     """Look briefly for words that use up the rest, spending the rarest letter first."""
-    found, symbols = np.empty(len(board.size), np.int32), np.arange(board.counts.shape[1])
+    found = np.empty(len(board.size), np.int32)
     stack: list[tuple[Ints, int]] = [(board.packing.counts - board.counts[word], 1)]
     for _ in range(PATIENCE):
         if not stack:
@@ -49,6 +57,5 @@ def _can_finish(board: Board, table: Completions, word: int) -> bool:
             bag = counts @ board.packing.unit
             fits = found[: bags.fitting(bag, board.bag, board.packing.guard, found)]
             rests = counts - board.counts[fits[board.counts[fits, (counts > 0).argmax()] > 0]]
-            ease = table.balance[symbols, rests].sum(axis=1)
-            stack += [(rests[at], used + 1) for at in np.argsort(ease)[-3:]]
+            stack += [(rests[at], used + 1) for at in np.argsort(_ease(table, rests))[-3:]]
     return False

@@ -229,7 +229,7 @@ def test_the_key_follows_what_decides_the_answers(engine):
 @pytest.mark.parametrize("text", ["weather station", SIXTY])
 def test_every_suggestion_can_be_finished(engine, text):
     suggestions = engine.suggest(Query(text), "s")
-    assert len(suggestions) >= 10
+    assert len(suggestions) == 25
     assert "station" not in suggestions
     for word in suggestions[:: 1 if len(text) < 20 else 12]:
         assert word.lower().startswith("s")
