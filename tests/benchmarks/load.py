@@ -41,6 +41,11 @@ async def flood(phrases):
     async with stage() as (server, bot), bot:
         await bot.ready()
         loop, flooder = asyncio.get_running_loop(), Person(server)
+        calls = []  # the others by themselves, to compare with
+        for _ in range(20):
+            calls.append(await Person(server).start("find", text=chance.choice(phrases) + "d"))
+            await asyncio.sleep(0.5)
+        figures["the_others_alone"] = await summary(calls)
         for case, every in ("one_user", 50), ("many_users", 1):
             start, calls = loop.time(), []
             for number in range(1000):
