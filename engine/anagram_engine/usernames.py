@@ -65,7 +65,7 @@ def generate(
     if not names:
         advice = "another prefix" if prefix else "adding a word with vowels, or another style"
         raise Refusal(f"Those letters make no sayable name that hides them. Try {advice}.")
-    return names
+    return sorted(names, key=lambda name: -name.score)
 
 
 def _read(query: NameQuery, language: Language) -> tuple[Phrase, str]:

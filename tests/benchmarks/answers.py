@@ -15,7 +15,9 @@ from tests.helpers import letters, words
 ANAGRAM = Path(sys.executable).with_name("anagram")
 
 # English syllables' beginnings and endings as spelled, written out apart from the model's own.
-ONSET = "[bcfgkp]l|[bcdfgkpt]r|s?[cpt]h|[cpst]hr|s[cklmnpqtw]|s[cpt]r|spl|[dt]w|sh|wh|wr|kn|gh|rh|ps|."
+ONSET = (
+    "[bcfgkp]l|[bcdfgkpt]r|s?[cpt]h|[cpst]hr|s[cklmnpqtw]|s[cpt]r|spl|[dt]w|sh|wh|wr|kn|gh|rh|ps|."
+)
 CODA = (
     "(?:[lnr]?(?:[cst]h|[bcdfgkmnpstv])|ck|ct|ff|ft|ght?|mb|mp|pt|rl|s[kmpst]|tch|tt|tz|w[kln]?|ll|rr"
     "|gn|ph|[hlrxz])s?"
