@@ -172,7 +172,7 @@ async def _refinable(reply: Reply, id: str) -> Entry:
 async def check(
     reply: Reply, first: str, second: str, language: str | None, private: bool | None
 ) -> None:
-    alphabet = reply.services.engine.languages[reply.language(language)].alphabet
+    alphabet = reply.alphabet(language)
     first, second = await asyncio.gather(
         *(markup.readable(t, reply.interaction) for t in (first, second))
     )

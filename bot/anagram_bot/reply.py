@@ -16,6 +16,7 @@ from anagram_bot.services import Services
 from anagram_db.entries import Entry
 from anagram_db.errors import Full, StorageError
 from anagram_engine.errors import Busy, Refusal, Unavailable
+from anagram_engine.letters import Alphabet
 
 log = logging.getLogger(__name__)
 
@@ -51,11 +52,14 @@ class Reply:
         code = chosen or defaults.get("language", self.services.settings.language)
         return self.services.engine.languages[code].code
 
+    def alphabet(self, language: str | None) -> Alphabet:
+        return self.services.engine.languages[self.language(language)].alphabet
+
     def wants_private(self, chosen: bool | None) -> bool:
         return bool(self.server_defaults.get("private")) if chosen is None else chosen
 
     async def entry(self, id: str, shared: bool = False) -> Entry:
-        """Every id that comes back from Discord passes through here, and so is checked."""
+        """The entry whose id came back from Discord, if this user may read it."""
         entry = await self.services.entries.get(id, self.user, shared)
         if entry is None:
             raise Refusal("That is someone else's, or was forgotten. See `/anagram history`.")

@@ -93,7 +93,7 @@ async def animation(reply: Reply, id: str, index: str) -> None:
     if entry.shelf == "riddles" or (entry.private and not reply.private):
         raise Refusal("That would give its secret away. Open it from `/anagram favorites`.")
     answer = answer_at(entry, index)
-    alphabet = reply.services.engine.languages[entry.options["language"]].alphabet
+    alphabet = reply.alphabet(entry.options["language"])
     gif = await reply.services.in_slow_lane(lambda: animate(entry.text, answer, alphabet))
     alt = f"The letters of “{plain(entry.text, 300)}” glide into place to spell “{answer}”."
     others = shown(entry, int(index) - int(index) % entry.options["count"])

@@ -21,7 +21,7 @@ async def _favorite(reply: Reply, id: str) -> Entry:
 
 
 def _check_allowed(reply: Reply, entry: Entry, *texts: str) -> None:
-    alphabet = reply.services.engine.languages[entry.options["language"]].alphabet
+    alphabet = reply.alphabet(entry.options["language"])
     words = {word for text in texts for word in alphabet.read(text).words}
     if words & set(map(alphabet.fold, reply.blocked)):
         raise Refusal("That holds a word that this server has blocked, so I can't post it here.")
@@ -71,7 +71,7 @@ async def guessed(reply: Reply, id: str, text: str) -> None:
         raise Refusal("That riddle has been taken back.")
     if entry.user == reply.user:
         raise Refusal("That's your own riddle. Let the others try.")
-    alphabet = reply.services.engine.languages[entry.options["language"]].alphabet
+    alphabet = reply.alphabet(entry.options["language"])
     attempt, original = alphabet.read(text).letters, alphabet.read(entry.text).letters
     if attempt != original:
         close = (

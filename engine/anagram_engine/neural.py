@@ -1,6 +1,5 @@
 """The forward search with a neural model in the score: one pass for each word of the sentence."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -9,7 +8,7 @@ import numpy as np
 from anagram_engine.arrays import Floats, Ints
 from anagram_engine.beam import COMMA_NGRAM, Lattice, Moves, Prefix, top
 from anagram_engine.puzzle import Puzzle
-from anagram_engine.sentences import COMMA, MARKS, Finalists, Sentence, piece
+from anagram_engine.sentences import COMMA, MARKS, Finalists, Sentence, at_most, piece
 from anagram_engine.tokens import CausalModel, Next, Steps, Tree
 
 NEURAL = 0.7  # the model's share of a sentence's fluency; the trigram has the rest
@@ -88,13 +87,8 @@ def _cost(branches: list[Branch]) -> int:
 
 
 def _varied(branches: list[Branch]) -> list[Branch]:
-    seen: Counter[frozenset[int]] = Counter()
-    kept = []
-    for branch in sorted(branches, key=lambda branch: -branch.prospect):
-        seen[words := frozenset(branch.prefix.words) - {COMMA}] += 1
-        if seen[words] <= ORDERS:
-            kept.append(branch)
-    return kept
+    ranked = sorted(branches, key=lambda branch: -branch.prospect)
+    return at_most(ORDERS, ranked, lambda branch: frozenset(branch.prefix.words) - {COMMA})
 
 
 def _affordable(branches: list[Branch], rows: float) -> list[Branch]:

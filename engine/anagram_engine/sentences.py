@@ -1,11 +1,13 @@
 """Finished anagrams: how they are written, and which of them are worth showing."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from typing import NamedTuple, TypeVar
 
 from anagram_engine.puzzle import Puzzle
 from anagram_engine.query import Answer
+
+T = TypeVar("T")
 
 COMMA = -1  # stands among a sentence's words
 MARKS = ".?!"
@@ -38,6 +40,17 @@ def written(puzzle: Puzzle, words: Sequence[int]) -> str:
     return "".join(piece(puzzle, word, at == 0) for at, word in enumerate(words))
 
 
+def at_most(limit: int, ranked: Iterable[T], kind: Callable[[T], Hashable]) -> list[T]:
+    """The first `limit` of each kind, in their order."""
+    seen: Counter[Hashable] = Counter()
+    kept = []
+    for item in ranked:
+        seen[key := kind(item)] += 1
+        if seen[key] <= limit:
+            kept.append(item)
+    return kept
+
+
 class Finalists:
     """The sentences that a search has finished, less those that merely echo the input."""
 
@@ -65,13 +78,8 @@ class Finalists:
 
     def best(self, orders: int = 1) -> list[Sentence]:
         """Best first, with at most this many orders of each set of words."""
-        seen: Counter[tuple[str, ...]] = Counter()
-        best = []
-        for sentence in sorted(self._sentences, key=lambda sentence: -sentence.score):
-            seen[key := tuple(sorted(self._folded(sentence)))] += 1
-            if seen[key] <= orders:
-                best.append(sentence)
-        return best
+        ranked = sorted(self._sentences, key=lambda sentence: -sentence.score)
+        return at_most(orders, ranked, lambda sentence: tuple(sorted(self._folded(sentence))))
 
     def answers(self, count: int, varied: bool = True) -> tuple[Answer, ...]:
         """Picked greedily, each pick marking down the sentences that resemble it."""
