@@ -30,8 +30,10 @@ async def readable(text: str, interaction: discord.Interaction) -> str:
             raise Refusal("I can't see that member's name. Type it out instead.") from None
 
     def named(tag: re.Match[str]) -> str:
-        kind = "channels" if tag[1] == "#" else "roles"
-        return str(resolved.get(kind, {}).get(tag[2], {}).get("name", " "))
+        kind = "channel" if tag[1] == "#" else "role"
+        if not (name := resolved.get(f"{kind}s", {}).get(tag[2], {}).get("name")):
+            raise Refusal(f"I can't see that {kind}'s name. Type it out instead.")
+        return str(name)
 
     return with_names(_NAMED.sub(named, _PICTURE.sub(" ", text)), names)
 

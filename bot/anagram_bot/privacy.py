@@ -23,6 +23,7 @@ async def export(reply: Reply) -> None:
     about = {
         "user": str(reply.user),
         "settings": reply.services.preferences.get(f"user {reply.user}"),
+        "solved_riddles": sorted(await reply.services.entries.solved(reply.user)),
     }
     first, *rest = await asyncio.to_thread(_files, about, entries, reply.interaction.filesize_limit)
     await reply.show(Page("Everything that I hold about you, secrets included.", attachment=first))

@@ -129,6 +129,12 @@ class Entries:
         async with self._database.reading() as connection:
             return await self._load(connection, self._of(user))
 
+    async def solved(self, user: int) -> set[str]:
+        """The ids of the user's riddles that someone has guessed."""
+        ids = select(entries.c.id).where(self._of(user, "riddles"), entries.c.solved)
+        async with self._database.reading() as connection:
+            return set(await connection.scalars(ids))
+
     async def solve(self, riddle: str) -> bool:
         """True for the first caller only."""
         claim = (

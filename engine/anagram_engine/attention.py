@@ -1,15 +1,13 @@
 """Attention over token trees: every prefix's keys and values are computed and kept once."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from torch import Tensor, nn
-from transformers import AttentionInterface
+from torch import Tensor
+from torch.nn.functional import scaled_dot_product_attention
 
 MAX_DEPTH = 256  # tokens in one sentence
 GROWTH = 8192  # slots; on a CPU, those never written take no memory
-TREE_ATTENTION = "anagram_tree"
 
 
 class Pool:
@@ -52,29 +50,23 @@ class Rows:
 
     pool: Pool
     slots: Tensor  # [rows]
-    lineage: Tensor  # [rows, depth]
-    visible: Tensor  # [rows, 1, 1, depth] false on padding
+    depth: Tensor  # [rows]
+    lineage: Tensor  # [rows, depths]
+    visible: Tensor  # [rows, 1, 1, depths] false on padding
 
+    def attend(
+        self, layer: object, query: Tensor, memory: Tensor, scale: float | None = None
+    ) -> Tensor:
+        """Each row's token attends to its ancestors in the pool. Returns [rows, width].
 
-def tree_attention(
-    layer: nn.Module, query: Tensor, key: Tensor, value: Tensor, _mask: None, **options: Any
-) -> tuple[Tensor, None]:
-    """Each row is one token ([rows, heads, 1, size]) that attends to its ancestors in the pool."""
-    rows: Rows = options["rows"]
-    count, shared_heads, _, size = key.shape
-
-    def gather(name: str, new: Tensor) -> Tensor:
-        """The pool holds halves on any device: it is what grows with the number of users."""
-        rows.pool.write((name, layer), rows.slots, new[:, :, 0].half())
-        past = rows.pool.read((name, layer), rows.lineage.view(-1)).to(new.dtype)
-        return past.view(count, -1, shared_heads, size).transpose(1, 2)
-
-    # Heads that share keys stand where a sequence's positions would.
-    grouped = query.reshape(count, shared_heads, -1, size)
-    out = nn.functional.scaled_dot_product_attention(
-        grouped, gather("key", key), gather("value", value), rows.visible, scale=options["scaling"]
-    )
-    return out.reshape(count, 1, -1, size), None
-
-
-AttentionInterface.register(TREE_ATTENTION, tree_attention)
+        `query` is [rows, heads, size]. `memory` is the same with the keys' heads, then the values'.
+        """
+        count, size = len(query), query.shape[-1]
+        # The pool holds halves on any device: it is what grows with the number of users.
+        self.pool.write(layer, self.slots, memory.half())
+        past = self.pool.read(layer, self.lineage.view(-1)).to(query.dtype)
+        keys, values = past.view(count, -1, *memory.shape[1:]).transpose(1, 2).chunk(2, 1)
+        # Heads that share keys stand where a sequence's positions would.
+        grouped = query.reshape(count, keys.shape[1], -1, size)
+        out = scaled_dot_product_attention(grouped, keys, values, self.visible, scale=scale)
+        return out.reshape(count, -1)

@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from anagram_engine import bags
+from anagram_engine import bags, heap
 from anagram_engine.arrays import Floats, Ints
 from anagram_engine.bags import NUMBER
 from anagram_engine.compiled import compiled
 from anagram_engine.endings import Endings, outlook
-from anagram_engine.ngrams import EDGE, NEVER, log_probability, next_words
+from anagram_engine.ngrams import EDGE, NEVER, log_probability, next_words, trigram
 from anagram_engine.puzzle import Board, Puzzle
 from anagram_engine.sentences import COMMA, Finalists, Sentence
 
@@ -34,7 +34,7 @@ class Prefix(NamedTuple):
 
 
 class Moves(NamedTuple):
-    """Ways to extend some prefixes, with the totals that they lead to. EDGE ends a sentence."""
+    """Ways to extend some prefixes, with the totals that they lead to."""
 
     prefix: Ints
     word: Ints
@@ -81,73 +81,115 @@ class Lattice:
         ngram = log_probability(board.ngrams, words)
         return Prefix(words, self.puzzle.full_bag, left, ngram, bonus)
 
-    def moves(self, beam: list[Prefix]) -> Moves:
-        board, words = self.puzzle.board, len(self.puzzle.words)
-        row, found, out = np.empty(words, "f4"), np.empty(words, "i4"), np.empty((words, 4), "f4")
-        parts = []
-        for prefix in beam:
-            said = tuple(word for word in prefix.words if word != COMMA)
-            count = _moves(
-                board, self.endings, np.array([EDGE, *said]), prefix.rest, row, found, out
-            )
-            parts.append(part := out[:count].copy())
-            if self.routes:
-                part[:, 3] += UNTRIED
-                if known := self.routes.get(said):
-                    at = np.searchsorted(part[:, 0], list(known))
-                    so_far = prefix.ngram + prefix.bonus - COMMA_NGRAM * prefix.words.count(COMMA)
-                    part[at, 3] = np.array([*known.values()]) - so_far - part[at, 1] - part[at, 2]
-        owner = np.repeat(np.arange(len(beam)), [len(part) for part in parts])
-        steps = np.concatenate(parts).T
-        word = steps[0].astype(np.int64)
-        ngram, bonus = np.array([(prefix.ngram, prefix.bonus) for prefix in beam])[owner].T
-        return Moves(owner, word, ngram + steps[1], bonus + steps[2], steps[3])
+    def moves(self, beam: list[Prefix], count: int, lead: Floats | float = 0) -> Moves:
+        """The best, in order, of the ways to add a word. `lead` favours some of the prefixes."""
+        board, routes = self.puzzle.board, [self.routes.get(_said(p), {}) for p in beam]
+        so_far = np.array([(prefix.ngram, prefix.bonus) for prefix in beam], np.float32)
+        commas = np.array([prefix.words.count(COMMA) for prefix in beam], np.float32)
+        known = np.array([step for at in routes for step in sorted(at.items())]).reshape(-1, 2)
+        starts = np.cumsum([0, *map(len, routes)])
+        prefixes = _Prefixes(
+            np.array([(EDGE, *prefix.words) for prefix in beam]),
+            np.array([prefix.rest for prefix in beam]),
+            so_far,
+            (np.zeros(len(beam)) + lead).astype(np.float32),
+            starts,
+            known[:, 0].astype(int),
+            known[:, 1] + COMMA_NGRAM * commas.repeat(np.diff(starts)),
+            UNTRIED if self.routes else 0.0,
+        )
+        best, size = heap.empty(count), len(board.size)
+        out = Moves(*np.empty((2, count), int), *np.empty((3, count), np.float32))
+        _moves(board, self.endings, prefixes, best, out, np.empty(size, "f4"), np.empty(size, "i4"))
+        moves = out.only(heap.kept(best))
+        return moves.only(top(moves.prospect + prefixes.lead[moves.prefix], count))
 
     def follow(self, beam: list[Prefix], moves: Moves) -> list[Prefix]:
-        board, grown = self.puzzle.board, []
-        for at, word, ngram, bonus, _ in zip(*(column.tolist() for column in moves), strict=True):
-            words, rest, left, _, _ = beam[at]
-            if word != COMMA:
-                rest, left = rest - board.bag[word], left - int(board.size[word])
-            grown.append(Prefix((*words, word), rest, left, ngram, bonus))
-        return grown
+        board, is_word = self.puzzle.board, moves.word != COMMA
+        rests = np.array([prefix.rest for prefix in beam])[moves.prefix]
+        rests -= board.bag[moves.word] * is_word[:, None]
+        columns = *moves[:4], board.size[moves.word] * is_word
+        return [
+            Prefix((*beam[at].words, word), rest, beam[at].left - size, ngram, bonus)
+            for rest, at, word, ngram, bonus, size in zip(
+                rests, *(column.tolist() for column in columns), strict=True
+            )
+        ]
+
+    def closed(self, prefix: Prefix) -> float:
+        """The trigram's log probability of a prefix as a whole sentence."""
+        board, (*_, first, second) = self.puzzle.board, (-1, EDGE, *_said(prefix))
+        return prefix.ngram + (
+            0 if board.open_ended else trigram(board.ngrams, first, second, EDGE)
+        )
+
+
+def _said(prefix: Prefix) -> tuple[int, ...]:
+    words = prefix.words
+    return tuple(word for word in words if word != COMMA) if COMMA in words else words
+
+
+class _Prefixes(NamedTuple):
+    """A beam as arrays. Its prefixes are of one length, counting commas."""
+
+    words: Ints  # [prefixes, length] from the opening EDGE
+    rest: Ints  # [prefixes, 3]
+    so_far: Floats  # [prefixes, 2] trigram, bonus
+    lead: Floats  # [prefixes]
+    route_start: Ints  # [prefixes + 1]
+    route_word: Ints  # ascending within a prefix
+    route_prospect: Floats
+    untried: float
 
 
 @compiled
 def _moves(
-    board: Board, endings: Endings, said: Ints, rest: Ints, row: Floats, found: Ints, out: Floats
-) -> int:
-    """Write (word, trigram, bonus, outlook) for every word that leaves a way to finish."""
-    next_words(board.ngrams, said[-2] if len(said) > 1 else -1, said[-1], row)
-    if not rest[NUMBER]:
-        out[0, 0], out[0, 1], out[0, 2], out[0, 3] = EDGE, row[EDGE] * (not board.open_ended), 0, 0
-        return 1
-    spare, count = board.max_words - 1, 0
-    for earlier in said:
-        spare -= board.size[earlier] > 0
-    for at in range(bags.fitting(rest, board.bag, board.packing.guard, found)):
-        word = found[at]
-        if not board.size[word] or row[word] < NEVER / 2:
-            continue
-        ahead = outlook(board, endings, word, rest[NUMBER] - board.bag[word, NUMBER], spare)
-        if ahead > NEVER / 2:
-            bonus = board.bonus[word] + STUTTER * (word == said[-1])
+    board: Board,
+    endings: Endings,
+    beam: _Prefixes,
+    best: heap.Heap,
+    out: Moves,
+    row: Floats,
+    found: Ints,
+) -> None:
+    """Offer the heap every word that leaves a way to finish, after every prefix."""
+    for prefix in range(len(beam.words)):
+        said, rest = beam.words[prefix], beam.rest[prefix]
+        first, second, spare = -1, -1, board.max_words - 1
+        for earlier in said:
+            if earlier != COMMA:
+                first, second, spare = second, earlier, spare - (board.size[earlier] > 0)
+        next_words(board.ngrams, first, second, row)
+        route, last_route = beam.route_start[prefix], beam.route_start[prefix + 1]
+        for at in range(bags.fitting(rest, board.bag, board.packing.guard, found)):
+            word = found[at]
+            if not board.size[word] or row[word] < NEVER / 2:
+                continue
+            ahead = outlook(board, endings, word, rest[NUMBER] - board.bag[word, NUMBER], spare)
+            if ahead < NEVER / 2:
+                continue
+            ngram = beam.so_far[prefix, 0] + row[word]
+            bonus = beam.so_far[prefix, 1] + board.bonus[word] + STUTTER * (word == second)
             for earlier in said:
                 bonus += (earlier == word) * (REPEAT if board.size[word] > 2 else REPEAT_SHORT)
-            out[count, 0], out[count, 1] = word, row[word]
-            out[count, 2], out[count, 3] = bonus, ahead
-            count += 1
-    return count
+            ahead += beam.untried
+            if route < last_route and beam.route_word[route] == word:
+                ahead, route = beam.route_prospect[route] - ngram - bonus, route + 1
+            promise = ngram + bonus + ahead + beam.lead[prefix]
+            if promise > best.promise[0]:
+                slot = heap.replace_top(best, promise)
+                out.prefix[slot], out.word[slot] = prefix, word
+                out.ngram[slot], out.bonus[slot], out.outlook[slot] = ngram, bonus, ahead
 
 
 def by_ngrams(lattice: Lattice, width: int, floor: float = NEVER / 2) -> Finalists:
     """Search by n-grams alone, dropping unfinished prefixes whose score is under `floor`."""
     finalists, beam = Finalists(lattice.puzzle), [lattice.root()]
     while beam:
-        moves = lattice.moves(beam)
-        for at in np.flatnonzero(moves.word == EDGE):
-            finalists.add(Sentence(beam[moves.prefix[at]].words, moves.ngram[at], moves.bonus[at]))
-        moves = moves.only(np.flatnonzero(moves.word != EDGE))
-        grown = lattice.follow(beam, moves.only(top(moves.prospect, width)))
+        for prefix in beam:
+            if not prefix.left:
+                finalists.add(Sentence(prefix.words, lattice.closed(prefix), prefix.bonus))
+        beam = [prefix for prefix in beam if prefix.left]
+        grown = lattice.follow(beam, lattice.moves(beam, width)) if beam else []
         beam = [prefix for prefix in grown if prefix.ngram >= floor or not prefix.left]
     return finalists

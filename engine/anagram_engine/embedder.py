@@ -7,7 +7,7 @@ import torch
 from transformers import AutoModel
 
 from anagram_engine.arrays import Floats
-from anagram_engine.loading import fit, pretrained
+from anagram_engine.pretrained import fit, pretrained
 from anagram_engine.tokens import Ask, Embed
 
 BATCH = 256  # texts

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from anagram_engine import bags
+from anagram_engine import bags, heap
 from anagram_engine.arrays import Floats, Ints
 from anagram_engine.bags import NUMBER
 from anagram_engine.compiled import compiled
 from anagram_engine.completions import Completions, tabulate
-from anagram_engine.ngrams import EDGE, NEVER, bigram
+from anagram_engine.ngrams import EDGE, bigram
 from anagram_engine.puzzle import Board
 
 SURPRISE = 5.0  # nats that a pair is assumed to gain at most on its second word's unigram
@@ -44,11 +44,10 @@ class _Level(NamedTuple):
     ceiling: Floats  # [groups] the most that a word put in front can hope to join
 
 
-class _Heap(NamedTuple):
-    """The best candidates for the next level so far, with the least promising on top."""
+class _Candidates(NamedTuple):
+    """The best endings for the next level so far."""
 
-    promise: Floats
-    slot: Ints  # where each keeps its row
+    heap: heap.Heap
     row: Ints  # [slots, 5] the bag left (3), the first word, the length
     score: Floats  # [slots]
 
@@ -64,20 +63,15 @@ def find(board: Board, width: int, caution: float = 1) -> Endings:
     for used in range(1, letters + 1):
         # While many letters are left nearly any ending can be completed, so a few will do.
         room = max(int(width * (TIGHT / max(letters - used, TIGHT)) ** 2), 1)
-        heap = _Heap(
-            np.full(room, NEVER / 2, np.float32),
-            np.arange(room),
-            np.empty((room, 5), np.int64),
-            np.empty(room, np.float32),
-        )
+        new = _Candidates(heap.empty(room), np.empty((room, 5), int), np.empty(room, np.float32))
         for size in range(1, used + 1):
             if len(words := of_size[size]):
                 shorter = levels[used - size]
                 _extend(
-                    board, table, shorter, words, word_bags[size], letters - used, heap, *scratch
+                    board, table, shorter, words, word_bags[size], letters - used, new, *scratch
                 )
-        kept = heap.slot[heap.promise > NEVER / 2]
-        levels.append(_level(board, heap.row[kept], heap.score[kept]))
+        kept = heap.kept(new.heap)
+        levels.append(_level(board, new.row[kept], new.score[kept]))
 
     left = np.concatenate([np.repeat(at.rest[:, NUMBER], np.diff(at.start)) for at in levels])
     order = np.argsort(-left)
@@ -113,11 +107,11 @@ def _extend(
     words: Ints,
     word_bags: Ints,
     letters_left: int,
-    heap: _Heap,
+    new: _Candidates,
     found: Ints,
     counts: Ints,
 ) -> None:
-    """Offer the heap each of `words`, put before the ending in each group that suits it best."""
+    """Offer `new` each of `words`, put before the ending in each group that suits it best."""
     packing, exact = board.packing, len(table.best) > 0
     for group in range(len(level.rest)):
         rest, spare = level.rest[group], level.spare[group] - 1
@@ -139,35 +133,19 @@ def _extend(
                 prospect += np.float32(min(0, ROOMY * spare - letters_left))
                 for s in range(len(counts)):
                     prospect += table.balance[s, counts[s] - board.counts[word, s]]
-            if level.ceiling[group] + prospect <= heap.promise[0]:
+            if level.ceiling[group] + prospect <= new.heap.promise[0]:
                 continue
             best, length = -np.inf, 0
             for ending in range(level.start[group], level.start[group + 1]):
                 joined = level.score[ending] + _follow(board, word, level.word[ending])
                 if joined > best:
                     best, length = joined, level.length[ending]
-            if best + prospect > heap.promise[0]:
-                slot = _replace_top(heap, best + prospect)
+            if best + prospect > new.heap.promise[0]:
+                slot = heap.replace_top(new.heap, best + prospect)
                 for lane in range(3):
-                    heap.row[slot, lane] = rest[lane] - board.bag[word, lane]
-                heap.row[slot, 3], heap.row[slot, 4] = word, length + 1
-                heap.score[slot] = best + board.bonus[word]
-
-
-@compiled
-def _replace_top(heap: _Heap, promise: float) -> int:
-    """Evict the least promising candidate, and return its slot for the new one."""
-    promises, slots = heap.promise, heap.slot
-    slot: int = slots[0]
-    at, child = 0, 1
-    while child < len(promises):
-        child += child + 1 < len(promises) and promises[child + 1] < promises[child]
-        if promises[child] >= promise:
-            break
-        promises[at], slots[at] = promises[child], slots[child]
-        at, child = child, 2 * child + 1
-    promises[at], slots[at] = promise, slot
-    return slot
+                    new.row[slot, lane] = rest[lane] - board.bag[word, lane]
+                new.row[slot, 3], new.row[slot, 4] = word, length + 1
+                new.score[slot] = best + board.bonus[word]
 
 
 @compiled

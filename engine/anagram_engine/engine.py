@@ -1,6 +1,7 @@
 """The library's front door."""
 
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from anagram_engine import puzzle, steering, suggestions
@@ -31,13 +32,22 @@ class Engine:
     def warm_up(self, like: Query) -> None:
         """Load and compile what such a query needs, so that the first one is as quick as any."""
         language = self.languages[like.language]
-        word = max(language.lexicon.folded[:50], key=len)[:6]
-        self.find(Query(word, method="ngram", language=like.language))
-        if like.method != "ngram" and self.models.serve(language.code):
-            for name in self.models.names(language.code)[: 1 if like.method == "dfs" else 2]:
-                self.models.causal(name)
+
+        def load_words() -> None:
+            word = max(language.lexicon.folded[:50], key=len)[:6]
+            self.find(Query(word, method="ngram", language=like.language))
+
+        # Naming the models imports torch, which holds the GIL. Reading their weights does not.
+        neural = like.method != "ngram" and self.models.serve(language.code)
+        names = self.models.names(language.code) if neural else ()
+        thread = ThreadPoolExecutor()
+        words = thread.submit(load_words)
+        thread.shutdown(wait=False)  # so that an interrupt does not wait for it
+        for name in names[: 1 if like.method == "dfs" else 2]:
+            self.models.causal(name)
         if like.rank == "apt":
             self.models.embedder()
+        words.result()
 
     def suggest(self, query: Query, prefix: str = "", count: int = 25) -> list[str]:
         """Words that could be added to the query's `include`. Needs no neural model."""

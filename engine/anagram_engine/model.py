@@ -5,33 +5,23 @@ from typing import Any
 
 import numpy as np
 import torch
+from tokenizers import Tokenizer
 from torch import Tensor
-from transformers import AutoModelForCausalLM
 
 from anagram_engine.arrays import Floats, Ints
-from anagram_engine.attention import TREE_ATTENTION, Pool, Rows
-from anagram_engine.loading import fit, pretrained
-from anagram_engine.output import OutputLayer
+from anagram_engine.attention import Pool, Rows
+from anagram_engine.decoders import Decoder
 from anagram_engine.tokens import Ask, Next, Tree
 
 
 class LanguageModel:
-    def __init__(self, network: Any, tokenizer: Any, device: torch.device) -> None:
-        fit(network, network.base_model, device)
-        network.set_attn_implementation(TREE_ATTENTION)
-        self._tokenizer = tokenizer.backend_tokenizer
-        self._body, self._output = network.base_model, OutputLayer(network.get_output_embeddings())
-        self._pool = Pool()
+    def __init__(
+        self, decoder: Decoder, tokenizer: Tokenizer, opener: int, device: torch.device
+    ) -> None:
+        self._decoder, self._tokenizer, self._pool = decoder, tokenizer, Pool()
         self.device = device
         self.batch = 256 if self.device.type == "cpu" else 4096  # rows in one pass
-        opener = (
-            tokenizer.eos_token_id if tokenizer.bos_token_id is None else tokenizer.bos_token_id
-        )
         self.start: list[int] = [opener, *self.encode(["\n"])[0]]
-
-    @classmethod
-    def load(cls, name: str, device: torch.device) -> "LanguageModel":
-        return cls(*pretrained(AutoModelForCausalLM, name), device)
 
     def encode(self, pieces: Sequence[str]) -> list[tuple[int, ...]]:
         encoded = self._tokenizer.encode_batch_fast(list(pieces), add_special_tokens=False)
@@ -74,14 +64,8 @@ class LanguageModel:
             depth = self._pool.depth[slots[part]]
             lineage = self._pool.lineage[slots[part], : depth.max() + 1]
             visible = np.arange(lineage.shape[1]) <= depth[:, None, None, None]
-            rows = Rows(self._pool, *map(self._tensor, (slots[part], lineage, visible)))
-            hidden = self._body(
-                input_ids=self._tensor(tokens[part])[:, None],
-                position_ids=self._tensor(depth)[:, None],
-                use_cache=False,
-                rows=rows,
-            ).last_hidden_state
-            self._pool.write("hidden", rows.slots, hidden[:, 0])
+            rows = Rows(self._pool, *map(self._tensor, (slots[part], depth, lineage, visible)))
+            self._pool.write("hidden", rows.slots, self._decoder(self._tensor(tokens[part]), rows))
 
     def _parts(self, count: int) -> list[slice]:
         """Even parts: a last one of a few rows would cost as much as thirty."""
@@ -105,6 +89,8 @@ class LanguageModel:
         for part in self._parts(len(distinct)):
             at = np.flatnonzero((row >= part.start) & (row < part.stop))
             hidden = self._pool.read("hidden", self._tensor(distinct[part]))
-            scores.append(self._output.scores(hidden, row[at] - part.start, tokens[at], exact))
+            scores.append(
+                self._decoder.output.scores(hidden, row[at] - part.start, tokens[at], exact)
+            )
             places.append(at)
         return torch.cat(scores).cpu().numpy()[np.argsort(np.concatenate(places))]

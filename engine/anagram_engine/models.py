@@ -45,7 +45,7 @@ class Models:
 
     @cached_property
     def device(self) -> "torch.device":
-        from anagram_engine.loading import choose_device
+        from anagram_engine.layers import choose_device
 
         return choose_device(self.choice.device)
 
@@ -76,9 +76,10 @@ class Models:
         return self.choice.model or model, self.choice.rescorer or rescorer
 
     def causal(self, name: str) -> CausalModel:
-        from anagram_engine.model import LanguageModel
+        from anagram_engine import loading
 
-        return self._load(name, LanguageModel.load)
+        ours = name in SMALL + LARGE and not Path(name).is_dir()
+        return self._load(name, loading.directly if ours else loading.by_transformers)
 
     def embedder(self) -> Model:
         from anagram_engine.embedder import Embedder
@@ -97,17 +98,3 @@ class Models:
                     self._failed[name] = time.monotonic() + RETRY, str(error)
                     raise
             return cast(T, self._loaded[name])
-
-
-def revision(name: str) -> str:
-    """What tells this model's weights on disk from others', without loading them."""
-    from huggingface_hub import try_to_load_from_cache
-
-    if Path(name).is_dir():
-        files = sorted(Path(name).iterdir())
-        return repr([(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files])
-    try:
-        config = try_to_load_from_cache(name, "config.json")
-    except ValueError:  # neither a folder nor a hub name, as loading it will report
-        config = None
-    return Path(config).parent.name if isinstance(config, str) else ""

@@ -72,11 +72,10 @@ def search(lattice: Lattice, tree: Tree, rows: int) -> Steps[Finalists]:
     if finished:
         owners = np.arange(len(finished)).repeat(len(MARKS))
         neural, marks, _ = yield from _read(tree, finished, owners, speller.marks * len(finished))
-        ends = lattice.moves([branch.prefix for branch in finished])
         for at, (branch, mark) in enumerate(
             zip(finished, marks.reshape(-1, len(MARKS)), strict=True)
         ):
-            fluency = float(_blend(neural[at] + mark.max(), ends.ngram[at]))
+            fluency = float(_blend(neural[at] + mark.max(), lattice.closed(branch.prefix)))
             words, bonus = branch.prefix.words, branch.prefix.bonus
             finalists.add(Sentence(words, fluency, bonus, MARKS[mark.argmax()]))
     return finalists
@@ -118,9 +117,8 @@ def _grow(
     """The most promising ways to add a word: some that finish the sentence and some that don't."""
     beam = [branch.prefix for branch in branches]
     neural, ngram = np.array([(branch.neural, branch.prefix.ngram) for branch in branches]).T
-    moves = lattice.moves(beam)
-    guess = moves.prospect + NEURAL * (neural - ngram)[moves.prefix]
-    moves = _with_commas(beam, moves.only(top(guess, SHORTLIST * rows)), lattice.puzzle)
+    moves = lattice.moves(beam, SHORTLIST * rows, lead=NEURAL * (neural - ngram))
+    moves = _with_commas(beam, moves, lattice.puzzle)
     if not len(moves.word):
         return []
     spelled = speller.words(moves.word.tolist(), first=not beam[0].words)
@@ -148,7 +146,7 @@ def _grow(
     ]
 
 
-def _blend(neural: Floats, ngram: Floats) -> Floats:
+def _blend(neural: Floats, ngram: Floats | float) -> Floats:
     return NEURAL * neural + (1 - NEURAL) * ngram
 
 

@@ -68,13 +68,22 @@ def next_words(model: NGrams, first: int, second: int, row: Floats) -> None:
             row[model.triple_word[at]] = model.triple[at]
 
 
+@compiled
+def trigram(model: NGrams, first: int, second: int, word: int) -> float:
+    """One entry of `next_words`."""
+    context = find_pair(model, first, second) if first >= 0 else -1
+    if context < 0:
+        return bigram(model, second, word)
+    for at in range(model.triple_start[context], model.triple_start[context + 1]):
+        if model.triple_word[at] == word:
+            return float(model.triple[at])
+    return float(model.pair_backoff[context]) + bigram(model, second, word)
+
+
 def log_probability(model: NGrams, words: Sequence[int]) -> float:
     """Of a sentence's opening words."""
-    total, row = 0.0, np.empty_like(model.unigram)
-    for first, second, word in zip([-1, EDGE, *words], [EDGE, *words], words, strict=False):
-        next_words(model, first, second, row)
-        total += float(row[word])
-    return total
+    triples = zip([-1, EDGE, *words], [EDGE, *words], words, strict=False)
+    return sum((trigram(model, *triple) for triple in triples), 0.0)
 
 
 @compiled

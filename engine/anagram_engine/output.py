@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 from anagram_engine.arrays import Ints
 
@@ -14,10 +14,10 @@ HEAD, STRIDE = 2500, 24
 
 
 class OutputLayer:
-    def __init__(self, layer: nn.Linear) -> None:
-        self._weight = layer.weight  # [tokens, width]
+    def __init__(self, weight: Tensor, bias: Tensor | None = None) -> None:
+        self._weight = weight  # [tokens, width]
         size, device = len(self._weight), self._weight.device
-        self._bias = torch.zeros(size, device=device) if layer.bias is None else layer.bias.float()
+        self._bias = torch.zeros(size, device=device) if bias is None else bias.float()
         self._block = 2048 if self._weight.is_cpu else size  # tokens whose logits stay in cache
         sample = torch.arange(size, device=device)
         sample = sample[(sample < HEAD) | (sample % STRIDE == 0)]

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from anagram_engine import beam, dfs, endings, meaning, neural, puzzle, rescoring, steering
 from anagram_engine.errors import Refusal
+from anagram_engine.hub import revision
 from anagram_engine.languages import Language
-from anagram_engine.models import Models, revision
+from anagram_engine.models import Models
 from anagram_engine.query import Answer, Method, Query, Result
 from anagram_engine.sentences import Finalists
 from anagram_engine.tokens import Steps, Tree

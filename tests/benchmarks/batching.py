@@ -4,8 +4,9 @@ import statistics
 import time
 
 from tokenizers import ByteLevelBPETokenizer
-from transformers import AutoModelForCausalLM, GPT2Config, LlamaConfig, PreTrainedTokenizerFast
+from transformers import AutoModelForCausalLM, GPT2Config, LlamaConfig
 
+from anagram_engine.decoders import DECODERS
 from anagram_engine.engine import Engine
 from anagram_engine.executor import Executor, Limits
 from anagram_engine.model import LanguageModel
@@ -41,12 +42,13 @@ def use_random_weights(engine):
         for word, frequency in zip(lexicon.words, lexicon.frequency, strict=True)
     )
     learned.train_from_iterator(text, 49152, show_progress=False, special_tokens=["<s>"])
-    tokenizer = PreTrainedTokenizerFast(tokenizer_object=learned._tokenizer, bos_token="<s>")
     device = engine.models.device
     for name in engine.models.names("en"):
         with device:
             network = AutoModelForCausalLM.from_config(ARCHITECTURES[name])
-        engine.models._loaded[name] = LanguageModel(network, tokenizer, device)
+        config = network.config.to_dict() | {"rope_theta": 100_000}
+        decoder = DECODERS[config["model_type"]](config, network.state_dict(), device)
+        engine.models._loaded[name] = LanguageModel(decoder, learned._tokenizer, 0, device)
 
 
 def compare(phrases, at_once, random_weights):

@@ -72,6 +72,8 @@ async def test_refusals_are_private_and_say_what_to_try(alice):
         ({"text": "random", "include": "dragon"}, "'dragon' needs a g that you don't have"),
         ({"text": "listen", "language": "xx"}, "not installed"),
         ({"text": "<@42>"}, "Type it out"),
+        ({"text": "lovely <#42>"}, "can't see that channel's name"),
+        ({"text": "lovely <@&42>"}, "can't see that role's name"),
     ]:
         call = await alice.start("find", **options)
         assert expected in (await call.reply()).text
@@ -214,7 +216,7 @@ async def test_arbitrary_unicode_gets_an_anagram_or_a_refusal(discord):
         for reply in replies:
             assert not re.search(r"@everyone|<@|://|\u202e|went wrong", reply.content)
         for answer in found.answers + named.answers:
-            expected = Alphabet(LATIN).read(text.replace("<@&1>", " ")).letters
+            expected = Alphabet(LATIN).read(text).letters
             assert letters(answer) == sorted(expected)
             answered += 1
     assert answered > 50

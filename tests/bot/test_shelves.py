@@ -104,6 +104,9 @@ async def test_a_secret_riddle_is_confirmed_and_solved_once(discord, alice, bob)
     late = await Person(discord).submit(riddle, form, text="golden apples")
     assert late.private
     assert "first" in late.text
+    data = json.loads((await alice.ask("export")).files["anagram-export.json"])
+    (posted,) = [entry["id"] for entry in data["entries"] if entry["shelf"] == "riddles"]
+    assert data["solved_riddles"] == [posted]
 
 
 async def test_export_holds_everything_and_zips_when_large(alice):

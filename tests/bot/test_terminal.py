@@ -34,7 +34,10 @@ def anagram(tmp_path):
 
 def test_find_reads_lines_and_prints_json_offline(anagram, bot):
     typed = "\ufeffTom Marvolo Riddle\r\n\r\n!!!\r\nzzqx\r\n".encode()
-    status, out, _ = anagram("find", "--json", "--count", "3", stdin=typed, HF_HUB_OFFLINE=1)
+    status, out, imports = anagram(
+        "find", "--json", "--count", "3", stdin=typed, HF_HUB_OFFLINE=1, PYTHONPROFILEIMPORTTIME=1
+    )
+    assert re.findall(r"\| +(torch|transformers)$", imports, re.M) == ["torch"]
     found, *refused = map(json.loads, out.splitlines())
     assert (status, set(found)) == (0, {"input", "results", "seconds"})
     assert found["input"] == "Tom Marvolo Riddle"

@@ -3,6 +3,7 @@ from concurrent.futures import wait
 
 import pytest
 
+from anagram_engine.decoders import Gpt2
 from anagram_engine.errors import Busy
 from anagram_engine.executor import Executor, Limits
 from anagram_engine.models import SMALL
@@ -95,14 +96,14 @@ def test_a_model_error_in_a_shared_pass_fails_one_search(start, engine, monkeypa
     texts = "weather station", "garden party", "zebra horizons"
     expected = [engine.find(Query(text, effort="quick")).answers[0].text for text in texts[:2]]
     model, shared_passes = engine.models.causal(SMALL[0]), []
-    body, answer, (poison,) = model._body, model.answer, model.encode(["Z"])
+    forward, answer, (poison,) = Gpt2.__call__, model.answer, model.encode(["Z"])
 
-    def faulty(input_ids, **more):
-        if poison[0] in input_ids:
+    def faulty(decoder, tokens, rows):
+        if poison[0] in tokens:
             raise RuntimeError("a fault in the pass")
-        return body(input_ids=input_ids, **more)
+        return forward(decoder, tokens, rows)
 
-    monkeypatch.setattr(model, "_body", faulty)
+    monkeypatch.setattr(Gpt2, "__call__", faulty)
     monkeypatch.setattr(
         model, "answer", lambda asks: shared_passes.append(len(asks)) or answer(asks)
     )

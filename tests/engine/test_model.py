@@ -5,14 +5,17 @@ import pytest
 import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
-from anagram_engine import tokens
+from anagram_engine import loading, tokens
+from anagram_engine.decoders import Gpt2
 from anagram_engine.engine import Engine
-from anagram_engine.model import LanguageModel
+from anagram_engine.layers import Placement
 from anagram_engine.models import SMALL, ModelChoice
 from anagram_engine.query import Query
 from anagram_engine.tokens import Next, Tree
 
 TEXTS = ["I am Lord Voldemort.", "I am a weakish speller.", "I am.", "Flit on, cheering angel!"]
+CPU = torch.device("cpu")
+either_way = pytest.mark.parametrize("load", [loading.directly, loading.by_transformers])
 needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
 
 
@@ -21,10 +24,11 @@ def scores(model, texts=TEXTS):
         return tokens.run(tokens.sequence_scores(tree, tree.root, model.encode(texts)))
 
 
+@either_way
 @pytest.mark.parametrize("name", SMALL)
 @torch.inference_mode()
-def test_agrees_with_an_uncached_forward_pass(engine, name):
-    model, plain = engine.models.causal(name), AutoModelForCausalLM.from_pretrained(name).float()
+def test_agrees_with_an_uncached_forward_pass(load, name):
+    model, plain = load(name, CPU), AutoModelForCausalLM.from_pretrained(name).float()
     tokenizer, expected = AutoTokenizer.from_pretrained(name), []
     for text in TEXTS:
         ids = torch.tensor(model.start + tokenizer.encode(text, add_special_tokens=False))
@@ -53,23 +57,37 @@ def test_the_estimated_normaliser_is_near(engine):
 
 def test_running_out_of_memory_shrinks_the_batch(engine, monkeypatch):
     model = engine.models.causal(SMALL[0])
-    expected, body = scores(model), model._body
+    expected, forward = scores(model), Gpt2.__call__
 
-    def cramped(input_ids, **more):
-        if len(input_ids) > 8:
+    def cramped(decoder, tokens, rows):
+        if len(tokens) > 8:
             raise torch.OutOfMemoryError
-        return body(input_ids=input_ids, **more)
+        return forward(decoder, tokens, rows)
 
-    monkeypatch.setattr(model, "_body", cramped)
+    monkeypatch.setattr(Gpt2, "__call__", cramped)
     monkeypatch.setattr(model, "batch", 64)
     assert scores(model) == pytest.approx(expected, abs=0.01)
     assert model.batch == 8
 
 
-@needs_gpu
 @pytest.mark.parametrize("name", SMALL)
-def test_a_gpu_in_half_precision_agrees_with_the_cpu(engine, name):
-    on_gpu = LanguageModel.load(name, torch.device("cuda"))
+def test_the_precision_and_layers_of_a_gpu_work_on_a_cpu(engine, monkeypatch, name):
+    expected, place = scores(engine.models.causal(name)), Placement.__init__
+
+    def in_halves(self, device, stored):
+        place(self, device, stored)
+        self.dtype = self._half
+
+    monkeypatch.setattr(Placement, "__init__", in_halves)
+    monkeypatch.setattr(torch.backends.mkldnn, "is_available", lambda: False)
+    assert scores(loading.directly(name, CPU)) == pytest.approx(expected, rel=0.02)
+
+
+@needs_gpu
+@either_way
+@pytest.mark.parametrize("name", SMALL)
+def test_a_gpu_in_half_precision_agrees_with_the_cpu(engine, load, name):
+    on_gpu = load(name, torch.device("cuda"))
     assert scores(on_gpu) == pytest.approx(scores(engine.models.causal(name)), rel=0.02)
 
 

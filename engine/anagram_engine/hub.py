@@ -1,0 +1,38 @@
+"""A model's files: in a folder, or from the Hugging Face hub and then on disk."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+from anagram_engine.errors import Unavailable
+
+T = TypeVar("T")
+
+
+def fetched(name: str, load: Callable[[bool], T]) -> T:
+    """`load` is told whether to stay offline. It tries that first, to need no network."""
+    try:
+        try:
+            return load(True)
+        except (OSError, ValueError):
+            return load(False)
+    except Exception as error:  # the network, the disk and a damaged file each have their own
+        cause = str(error).partition("\n")[0].rstrip(".")
+        raise Unavailable(
+            f"The model '{name}' could not be loaded: {cause}. Check its name, the network and "
+            "the free disk space, or name a folder that holds it."
+        ) from error
+
+
+def revision(name: str) -> str:
+    """What tells this model's weights on disk from others', without loading them."""
+    from huggingface_hub import try_to_load_from_cache
+
+    if Path(name).is_dir():
+        files = sorted(Path(name).iterdir())
+        return repr([(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files])
+    try:
+        config = try_to_load_from_cache(name, "config.json")
+    except ValueError:  # neither a folder nor a hub name, as loading it will report
+        config = None
+    return Path(config).parent.name if isinstance(config, str) else ""

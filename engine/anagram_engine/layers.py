@@ -1,0 +1,60 @@
+"""Where a model runs, in what precision, and the linear layer that is fastest there."""
+
+import os
+
+import torch
+from torch import Tensor, nn
+
+from anagram_engine.errors import Unavailable
+
+# oneDNN keeps compiled code for each batch size that it meets: by default, some 200 MB of it.
+for cache in "ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY":
+    os.environ.setdefault(cache, "64")
+
+
+def choose_device(name: str) -> torch.device:
+    if name == "auto":
+        return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+    try:
+        return torch.empty(0, device=name).device
+    except (RuntimeError, AssertionError) as error:
+        raise Unavailable(f"The device '{name}' cannot be used: {error}") from error
+
+
+class Placement:
+    """Puts a model's weights on a device. Each is copied, which lets go of the mapped file."""
+
+    def __init__(self, device: torch.device, stored: torch.dtype) -> None:
+        self.device = device
+        # A model trained in bfloat16 may overflow float16, so each keeps its own kind of half.
+        self._half = torch.bfloat16 if stored == torch.bfloat16 else torch.float16
+        self.dtype = self._half if device.type == "cuda" else torch.float32
+
+    def __call__(self, weight: Tensor) -> Tensor:
+        return weight.to(self.device, self.dtype, copy=True)
+
+    def table(self, weight: Tensor) -> Tensor:
+        """The token table is a third of a small model, so it stays in halves on every device."""
+        return weight.to(self.device, self._half, copy=True)
+
+
+class Linear(nn.Module):
+    """On a CPU, its weights are laid out for oneDNN once rather than on every call.
+
+    At the 30 to 100 rows of a search's pass that is half as fast again, with the same result.
+    """
+
+    def __init__(self, place: Placement, weight: Tensor, bias: Tensor | None = None) -> None:
+        super().__init__()
+        self._bias = None if bias is None else place(bias)
+        if place.device.type == "cpu" and torch.backends.mkldnn.is_available():
+            self._weight = torch.ops.mkldnn._reorder_linear_weight(weight.to(place.dtype), 64)
+        else:
+            self._weight = place(weight)
+
+    def forward(self, rows: Tensor) -> Tensor:
+        if not self._weight.is_mkldnn:
+            return nn.functional.linear(rows, self._weight, self._bias)
+        packed = torch.ops.mkldnn._linear_pointwise
+        out: Tensor = packed(rows, self._weight, self._bias, "none", [], "")
+        return out
