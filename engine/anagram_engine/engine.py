@@ -38,12 +38,11 @@ class Engine:
             self.find(Query(word, method="ngram", language=like.language))
 
         # Naming the models imports torch, which holds the GIL. Reading their weights does not.
-        neural = like.method != "ngram" and self.models.serve(language.code)
-        names = self.models.names(language.code) if neural else ()
+        names = self.models.needed(language.code, like.method, like.rank)
         thread = ThreadPoolExecutor()
         words = thread.submit(load_words)
         thread.shutdown(wait=False)  # so that an interrupt does not wait for it
-        for name in names[: 1 if like.method == "dfs" else 2]:
+        for name in names:
             self.models.causal(name)
         if like.rank == "apt":
             self.models.embedder()

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from anagram_engine.errors import Unavailable
 from anagram_engine.languages import ENGLISH
+from anagram_engine.query import Method, Rank
 from anagram_engine.tokens import CausalModel, Model
 
 if TYPE_CHECKING:
@@ -74,6 +75,13 @@ class Models:
             return name, name
         model, rescorer = LARGE if self.roomy else SMALL
         return self.choice.model or model, self.choice.rescorer or rescorer
+
+    def needed(self, language: str, method: Method | None, rank: Rank) -> list[str]:
+        """The causal models that such a search uses, in turn."""
+        if method == "ngram" or not self.serve(language):
+            return []
+        model, rescorer = self.names(language)
+        return [model] if method == "dfs" else [rescorer] if rank == "apt" else [model, rescorer]
 
     def causal(self, name: str) -> CausalModel:
         from anagram_engine import loading

@@ -47,6 +47,7 @@ class Puzzle:
     words: list[str]
     folded: list[str]
     is_name: Bools
+    frequency: Floats  # natural log
     echo: Floats  # the part of each word's bonus that it loses for resembling the input
     opening: tuple[int, ...]  # the words that every answer starts with; they spend nothing
     included: range  # the other required words
@@ -108,7 +109,8 @@ def build(query: Query, steering: Steering, language: Language) -> Puzzle:
     words = [lexicon.words[at] for at in ids]
     anywhere = range(n_free, n_free + len(needed))
     first = tuple(range(anywhere.stop, len(ids)))
-    return Puzzle(steering, words, folded, lexicon.is_name[ids], echo, first, anywhere, board)
+    is_name, frequency = lexicon.is_name[ids], lexicon.frequency[ids]
+    return Puzzle(steering, words, folded, is_name, frequency, echo, first, anywhere, board)
 
 
 def _with_required(lexicon: Lexicon, typed: tuple[str, ...]) -> tuple[Lexicon, list[int]]:

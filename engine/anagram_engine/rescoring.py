@@ -10,12 +10,8 @@ WEIGHT = 0.5  # the second model's share of a sentence's fluency
 ORDERS = 2  # of one set of words: the first model often prefers the wrong one
 
 
-def rescore(finalists: Finalists, tree: Tree, rows: int, heading: str = "") -> Steps[Finalists]:
-    """Rescore from the top until about `rows` tokens are spent. The others rank below those.
-
-    The model reads each sentence as the line under `heading`, if there is one.
-    """
-    root = tree.path(tree.root, tree.model.encode([f"{heading}\n"])[0] if heading else ())[-1]
+def rescore(finalists: Finalists, tree: Tree, rows: int) -> Steps[Finalists]:
+    """Rescore from the top until about `rows` tokens are spent. The others rank below those."""
     speller, queue = Speller(finalists.puzzle, tree.model), finalists.best(ORDERS)
     done: list[Sentence] = []
     while queue and len(tree) < rows:
@@ -23,7 +19,7 @@ def rescore(finalists: Finalists, tree: Tree, rows: int, heading: str = "") -> S
         nodes, tokens, enough = [], [], min(len(tree) + tree.model.batch, rows)
         while queue and len(tree) < enough:
             spelled = speller.sentence((sentence := queue.pop(0)).words)
-            path = tree.path(root, spelled)
+            path = tree.path(tree.root, spelled)
             nodes += path[:-1] + path[-1:] * len(MARKS)
             tokens += spelled + speller.marks
             batch.append((sentence, len(tokens)))

@@ -14,7 +14,7 @@ from anagram_engine.query import Answer, Method, Query, Result
 from anagram_engine.sentences import Finalists
 from anagram_engine.tokens import Steps, Tree
 
-VERSION = 1  # raise it with any change that alters answers: it is part of the cache key
+VERSION = 2  # raise it with any change that alters answers: it is part of the cache key
 
 
 class Plan(NamedTuple):
@@ -31,9 +31,16 @@ PLANS = {
     "normal": Plan(1200, 600, 88, 190),
     "deep": Plan(4000, 2500, 350, 800),
 }
+# The stronger model runs the beam itself, since the weaker gains little from knowing the subject.
+APT_PLANS = {
+    "rushed": Plan(400, 200, 16, 0),
+    "quick": Plan(1000, 800, 60, 0),
+    "normal": Plan(3000, 3000, 220, 0),
+    "deep": Plan(5000, 5000, 500, 0),
+}
 EXHAUSTIVE = 20_000  # a beam width that the unsmoothed models' threshold keeps from filling
 LONG = 36  # letters; longer inputs take more passes, so they get narrower ones
-GPU_WIDENING, APT_WIDENING = 3, 1.7  # of the neural stages
+GPU_WIDENING = 3.0  # of the neural stages; not for apt, whose large model fills the memory
 
 
 class Search:
@@ -53,9 +60,7 @@ class Search:
     @property
     def key(self) -> str:
         """Equal for searches that must give the same answers. It holds the input in the clear."""
-        read, names = self.steering, list[str]()
-        if self.method != "ngram":
-            names += self._models.names(self._language.code)
+        read, names = self.steering, self._model_names()
         if self.query.rank == "apt":
             names.append(self._models.choice.meaning)
         normalised = {
@@ -68,6 +73,9 @@ class Search:
         }
         models = [(name, revision(name), self._models.roomy) for name in names]
         return json.dumps([VERSION, models, asdict(self.query) | normalised])
+
+    def _model_names(self) -> list[str]:
+        return self._models.needed(self._language.code, self.method, self.query.rank)
 
     @property
     def no_answer(self) -> str:
@@ -85,14 +93,16 @@ class Search:
         problem = puzzle.build(self.query, self.steering, self._language)
         if self.method == "dfs":
             self._finalists = Finalists(problem)
-            model = self._models.causal(self._models.names(self._language.code)[0])
+            (model,) = map(self._models.causal, self._model_names())
             yield from dfs.search(self._finalists, model, self.query)
             return Result(self.best())
         if self.query.ngram_model != "smoothed":
             lattice = beam.Lattice(problem, endings.find(problem.board, PLANS["normal"].endings))
             self._finalists = beam.by_ngrams(lattice, EXHAUSTIVE, math.log(self.query.threshold))
             return Result(self.best())
-        yield from self._by_beam(problem, PLANS[effort])
+        yield from self._by_beam(
+            problem, (APT_PLANS if self.query.rank == "apt" else PLANS)[effort]
+        )
         return Result(self.best(), hurried=effort != self.query.effort)
 
     def _by_beam(self, problem: puzzle.Puzzle, plan: Plan) -> Steps[None]:
@@ -108,16 +118,13 @@ class Search:
         self._finalists = spare
         if self.method == "ngram" or not spare.best():
             return
-        model, rescorer = map(self._models.causal, self._models.names(self._language.code))
-        wider = (GPU_WIDENING if self._models.roomy else 1) * (APT_WIDENING if apt else 1)
+        first, *second = map(self._models.causal, self._model_names())
+        wider = GPU_WIDENING if self._models.roomy and not apt else 1
         wider *= min(LONG / len(self.steering.phrase.letters), 1)
-        with Tree(model) as tree:
+        with Tree(first, heading=subject.title() if apt else "") as tree:
             found = yield from neural.search(lattice.knowing(spare), tree, int(wider * plan.rows))
         self._finalists = found.above(spare)
-        if apt:
-            found = yield from meaning.reorder(found, self._models.embedder(), subject)
-        with Tree(rescorer) as tree:
-            found = yield from rescoring.rescore(
-                found, tree, int(wider * plan.rescored), subject.title() * apt
-            )
-        self._finalists = found.above(spare)
+        for model in second:
+            with Tree(model) as tree:
+                found = yield from rescoring.rescore(found, tree, int(wider * plan.rescored))
+            self._finalists = found.above(spare)

@@ -30,15 +30,19 @@ class CausalModel(Model, Protocol):
 
 
 class Tree:
-    """Token sequences with their shared prefixes merged, so that each is computed once."""
+    """Token sequences with their shared prefixes merged, so that each is computed once.
 
-    def __init__(self, model: CausalModel) -> None:
+    The model reads them as the line under `heading`, if there is one.
+    """
+
+    def __init__(self, model: CausalModel, heading: str = "") -> None:
         self.model = model
         self.tokens: list[int] = []
         self.parents: list[int] = []
         self.slots: list[int] = []  # where the model keeps each node that it has computed
         self._children: dict[tuple[int, int], int] = {}
-        self.root = self.path(-1, model.start)[-1]
+        above = model.encode([f"{heading}\n"])[0] if heading else ()
+        self.root = self.path(-1, [*model.start, *above])[-1]
 
     def __len__(self) -> int:
         return len(self.tokens)

@@ -46,7 +46,7 @@ def scowl(kinds: str, level: int, zipf: float = 0, length: int = 3) -> set[str]:
 
 def choose_words(spoken: set[str]) -> list[str]:
     """One spelling of each word, in the case that it most often has."""
-    common = scowl("words", 35, length=5) | scowl("words", 50, zipf=1, length=4)
+    common = scowl("words", 60, length=5) | scowl("words", 50, zipf=1, length=4)
     common |= scowl("words", 50, zipf=2.6) | scowl("words", 70, zipf=1.8, length=6)
     names = scowl("upper|proper-names", 60, zipf=2.8, length=4)
     # A byte-pair vocabulary is numbered by frequency, so it knows "China" from "china".
