@@ -39,7 +39,7 @@ APT_PLANS = {
     "deep": Plan(5000, 5000, 500, 0),
 }
 EXHAUSTIVE = 20_000  # a beam width that the unsmoothed models' threshold keeps from filling
-LONG = 36  # letters; longer inputs take more passes, so they get narrower ones
+LONG, APT_LONG = 36, 20  # letters; longer inputs take more passes, so they get narrower ones
 GPU_WIDENING = 3.0  # of the neural stages; not for apt, whose large model fills the memory
 
 
@@ -100,10 +100,23 @@ class Search:
             lattice = beam.Lattice(problem, endings.find(problem.board, PLANS["normal"].endings))
             self._finalists = beam.by_ngrams(lattice, EXHAUSTIVE, math.log(self.query.threshold))
             return Result(self.best())
-        yield from self._by_beam(
-            problem, (APT_PLANS if self.query.rank == "apt" else PLANS)[effort]
-        )
+        yield from self._by_beam(problem, self._plan(effort))
         return Result(self.best(), hurried=effort != self.query.effort)
+
+    def _plan(self, effort: str) -> Plan:
+        plan, letters = PLANS[effort], len(self.steering.phrase.letters)
+        if self.query.rank == "apt":
+            apt, scale = APT_PLANS[effort], min(APT_LONG / letters, 1) ** 1.5
+            return Plan(
+                max(int(scale * apt.endings), plan.endings),
+                max(int(scale * apt.ngram), plan.ngram),
+                int(scale * apt.rows),
+                apt.rescored,
+            )
+        if self.method == "ngram":  # asking about the device would import torch
+            return plan
+        scale = min(LONG / letters, 1) * (GPU_WIDENING if self._models.roomy else 1)
+        return plan._replace(rows=int(scale * plan.rows), rescored=int(scale * plan.rescored))
 
     def _by_beam(self, problem: puzzle.Puzzle, plan: Plan) -> Steps[None]:
         subject, apt = " ".join(self.steering.phrase.words), self.query.rank == "apt"
@@ -119,12 +132,10 @@ class Search:
         if self.method == "ngram" or not spare.best():
             return
         first, *second = map(self._models.causal, self._model_names())
-        wider = GPU_WIDENING if self._models.roomy and not apt else 1
-        wider *= min(LONG / len(self.steering.phrase.letters), 1)
         with Tree(first, heading=subject.title() if apt else "") as tree:
-            found = yield from neural.search(lattice.knowing(spare), tree, int(wider * plan.rows))
+            found = yield from neural.search(lattice.knowing(spare), tree, plan.rows)
         self._finalists = found.above(spare)
         for model in second:
             with Tree(model) as tree:
-                found = yield from rescoring.rescore(found, tree, int(wider * plan.rescored))
+                found = yield from rescoring.rescore(found, tree, plan.rescored)
             self._finalists = found.above(spare)
