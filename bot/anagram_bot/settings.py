@@ -7,7 +7,7 @@ from platformdirs import user_data_path
 from pydantic import Field, PositiveFloat, PositiveInt, SecretStr, model_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from anagram_engine.models import MEANING, ModelChoice
+from anagram_engine.models import ModelChoice
 
 
 class Settings(BaseSettings):
@@ -30,7 +30,6 @@ class Settings(BaseSettings):
     language: str = "en"
     model: str | None = None
     rescorer: str | None = None
-    meaning_model: str = MEANING
     language_models: dict[str, str] = {}
     device: str = "auto"
 
@@ -83,6 +82,4 @@ class Settings(BaseSettings):
 
     @property
     def models(self) -> ModelChoice:
-        return ModelChoice(
-            self.model, self.rescorer, self.meaning_model, self.language_models, self.device
-        )
+        return ModelChoice(self.model, self.rescorer, self.language_models, self.device)

@@ -8,3 +8,4 @@ from numpy.typing import NDArray
 Ints = NDArray[np.signedinteger[Any]]
 Floats = NDArray[np.floating[Any]]
 Bools = NDArray[np.bool_]
+Records = NDArray[Any]  # of a structured dtype

@@ -14,6 +14,7 @@ from anagram_engine.puzzle import Board
 
 MAX_BAGS = 600_000  # about 24 letters
 MIXING = 1.2  # the weight of the estimate that stands in for the table beyond that
+FAST_WHEELS = 5  # symbols whose counts run through while one shortlist of words serves
 
 LOG_FACTORIAL = np.log(np.arange(MAX_LETTERS + 1).clip(min=1)).cumsum()
 
@@ -27,6 +28,14 @@ class Completions(NamedTuple):
     balance: Floats
 
 
+class _Words(NamedTuple):
+    """Sorted by the first symbol that they spend."""
+
+    bag: Ints
+    gain: Floats
+    start: Ints  # [symbols + 1]
+
+
 def tabulate(board: Board, caution: float = 1) -> Completions:
     counts = board.packing.counts
     amounts = np.arange(counts.max(initial=0) + 1)
@@ -36,23 +45,42 @@ def tabulate(board: Board, caution: float = 1) -> Completions:
     total *= total <= MAX_BAGS
     table = Completions(np.full(total, -np.inf, np.float32), np.full(total, 100, np.int8), balance)
     if total:
-        words = np.flatnonzero(board.size)
-        first_symbol = (board.counts[words].cumsum(axis=1) == 0).sum(axis=1)
-        order = np.argsort(first_symbol, kind="stable")
-        starts = np.searchsorted(first_symbol[order], np.arange(len(counts) + 1))
-        gain = (board.ngrams.unigram + board.bonus)[words[order]]
-        scratch = np.zeros_like(counts), np.zeros(3, np.int64), np.empty(len(words), np.int32)
-        _fill(table, board.packing, board.bag[words[order]], gain, starts, *scratch)
+        words = _spenders(board)
+        shortlist = _Words._make(map(np.empty_like, words))
+        scratch = np.zeros_like(counts), np.zeros(3, int), np.empty(len(words.gain), np.int32)
+        _fill(table, board.packing, words, shortlist, *scratch)
     return table
+
+
+def _spenders(board: Board) -> _Words:
+    """The best word for each bag that a word spends."""
+    gain, words = board.ngrams.unigram + board.bonus, np.flatnonzero(board.size)
+    words = words[np.argsort(-gain[words])]
+    words = words[np.unique(board.bag[words, NUMBER], return_index=True)[1]]
+    first_symbol = (board.counts[words].cumsum(axis=1) == 0).sum(axis=1)
+    order = np.argsort(first_symbol, kind="stable")
+    start = np.searchsorted(first_symbol[order], np.arange(len(board.symbol) + 1))
+    return _Words(board.bag[words[order]], gain[words[order]], start)
+
+
+@compiled
+def _narrow(words: _Words, bag: Ints, guard: Ints, shortlist: _Words, found: Ints) -> None:
+    """Copy the words that fit the bag to the shortlist."""
+    count = bags.fitting(bag, words.bag, guard, found)
+    for at in range(count):
+        shortlist.gain[at] = words.gain[found[at]]
+        for lane in range(3):
+            shortlist.bag[at, lane] = words.bag[found[at], lane]
+    for symbol in range(len(words.start)):
+        shortlist.start[symbol] = np.searchsorted(found[:count], words.start[symbol])
 
 
 @compiled
 def _fill(
     table: Completions,
     packing: bags.Packing,
-    words: Ints,
-    gain: Floats,
-    starts: Ints,
+    words: _Words,
+    shortlist: _Words,
     counts: Ints,
     bag: Ints,
     found: Ints,
@@ -60,19 +88,31 @@ def _fill(
     """Some word must spend a bag's first symbol, so only the words that start there are tried."""
     best, fewest, _ = table
     best[0] = fewest[0] = 0
+    fast = min(FAST_WHEELS, len(counts))
     for number in range(1, len(best)):
         symbol = 0  # count up like an odometer; the wheel that advances is the first one in use
         while counts[symbol] == packing.counts[symbol]:
-            for lane in range(3):
-                bag[lane] -= counts[symbol] * packing.unit[symbol, lane]
+            _turn(bag, packing, symbol, -counts[symbol])
             counts[symbol] = 0
             symbol += 1
         counts[symbol] += 1
-        for lane in range(3):
-            bag[lane] += packing.unit[symbol, lane]
-        start, end = starts[symbol], starts[symbol + 1]
-        for at in range(bags.fitting(bag, words[start:end], packing.guard, found)):
+        _turn(bag, packing, symbol, 1)
+        if symbol >= fast or number == 1:  # rule out the words that no turn of the fast wheels fits
+            for wheel in range(fast):
+                _turn(bag, packing, wheel, packing.counts[wheel] - counts[wheel])
+            _narrow(words, bag, packing.guard, shortlist, found)
+            for wheel in range(fast):
+                _turn(bag, packing, wheel, counts[wheel] - packing.counts[wheel])
+        start, end = shortlist.start[symbol], shortlist.start[symbol + 1]
+        top, least = best[number], fewest[number]
+        for at in range(bags.fitting(bag, shortlist.bag[start:end], packing.guard, found)):
             word = start + found[at]
-            rest = number - words[word, NUMBER]
-            best[number] = max(best[number], best[rest] + gain[word])
-            fewest[number] = min(fewest[number], fewest[rest] + 1)
+            rest = number - shortlist.bag[word, NUMBER]
+            top, least = max(top, best[rest] + shortlist.gain[word]), min(least, fewest[rest] + 1)
+        best[number], fewest[number] = top, least
+
+
+@compiled
+def _turn(bag: Ints, packing: bags.Packing, symbol: int, by: int) -> None:
+    for lane in range(3):
+        bag[lane] += by * packing.unit[symbol, lane]

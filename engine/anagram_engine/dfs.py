@@ -1,14 +1,15 @@
 """The neural depth-first search of Nishino, Takase, Hirao and Nagata (2019), as published."""
 
 import math
+from itertools import repeat
 
 import numpy as np
 
 from anagram_engine import bags
 from anagram_engine.arrays import Floats, Ints
-from anagram_engine.neural import Speller
 from anagram_engine.query import Query
-from anagram_engine.sentences import Finalists, Sentence
+from anagram_engine.sentences import Finalists, score
+from anagram_engine.speller import Speller
 from anagram_engine.tokens import CausalModel, Next, Steps, Tree, sequence_scores
 
 
@@ -40,22 +41,23 @@ def search(finalists: Finalists, model: CausalModel, query: Query) -> Steps[None
 
     steps = 0
     while stack and steps < query.steps:
-        score, words, rest = stack.pop()
-        if score <= bound:
+        so_far, words, rest = stack.pop()
+        if so_far <= bound:
             continue
         steps += 1
         if not rest[bags.NUMBER]:
-            (end,) = yield from chances(words, [(speller.marks[0],)], np.zeros(1))
-            finalists.add(Sentence(words, score + float(end), 0.0))
+            end = yield from chances(words, [(speller.marks[0],)], np.zeros(1))
+            finalists.add(np.array([words]), so_far + end)
             if query.bound and len(best := finalists.best()) >= query.count:
-                bound = best[query.count - 1].score
+                bound = score(best)[query.count - 1]
         elif len(words) - len(puzzle.opening) < board.max_words:
             fits = found[: bags.fitting(rest, board.bag, board.packing.guard, found)]
             if len(fits := fits[board.size[fits] > 0]):
-                needed = np.maximum(least[fits], bound - score)
-                step = yield from chances(words, speller.words(fits.tolist(), not words), needed)
+                needed = np.maximum(least[fits], bound - so_far)
+                options = speller.words(fits.tolist(), repeat(not words))
+                step = yield from chances(words, options, needed)
                 stack += [
-                    (score + float(step[at]), (*words, int(fits[at])), rest - board.bag[fits[at]])
+                    (so_far + float(step[at]), (*words, int(fits[at])), rest - board.bag[fits[at]])
                     for at in np.argsort(step)  # the likeliest word goes on top
                     if step[at] > needed[at]
                 ]

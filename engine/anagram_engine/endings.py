@@ -13,18 +13,20 @@ from anagram_engine.arrays import Floats, Ints
 from anagram_engine.bags import NUMBER
 from anagram_engine.compiled import compiled
 from anagram_engine.completions import Completions, tabulate
-from anagram_engine.ngrams import EDGE, bigram
+from anagram_engine.ngrams import EDGE, bigram, row_starts
 from anagram_engine.puzzle import Board
 
 SURPRISE = 5.0  # nats that a pair is assumed to gain at most on its second word's unigram
 UNSEEN = -1.5  # on a bag's unigram completion, where the beam kept no ending for it
 TIGHT = 14  # letters left, from which on the beam has its full width
 ROOMY = 4  # letters per word; each letter beyond that is taken to cost a nat under max-words
+BUCKETS = 131_071  # a prime
 
 
 class Endings(NamedTuple):
-    """Rows are sorted by bag."""
+    """A hash table, keyed by bag."""
 
+    start: Ints  # [buckets + 1] where each bucket's rows lie
     number: Ints  # the bag that the ending spends
     word: Ints  # its first word
     length: Ints  # in words
@@ -40,8 +42,18 @@ class _Level(NamedTuple):
     score: Floats
     start: Ints  # [groups + 1]
     rest: Ints  # [groups, 3] the bag left for the start of the sentence
+    counts: Ints  # [groups, symbols] the same, unpacked
     spare: Ints  # [groups] the words allowed there
     ceiling: Floats  # [groups] the most that a word put in front can hope to join
+
+
+class _Words(NamedTuple):
+    """The words of one size."""
+
+    word: Ints
+    bag: Ints
+    gain: Floats  # unigram and bonus
+    tiles: Ints  # [words, size] a tile is one letter of the input: its first e, its second e
 
 
 class _Candidates(NamedTuple):
@@ -56,29 +68,35 @@ def find(board: Board, width: int, caution: float = 1) -> Endings:
     """On a long input, more `caution` gives up fluency to keep the leftovers usable."""
     table, letters = tabulate(board, caution), int(board.packing.counts.sum())
     full = board.packing.counts @ board.packing.unit
-    of_size = [np.flatnonzero(board.size == size) for size in range(letters + 1)]
-    word_bags = [board.bag[words] for words in of_size]
-    scratch = np.empty(len(board.size), np.int32), np.empty_like(board.packing.counts)
+    of_size = {size: _words(board, size) for size in set(board.size.tolist()) - {0}}
+    scratch = np.empty(len(board.size), np.int32), np.empty(letters, np.float32)
     levels = [_level(board, np.array([[*full, EDGE, 0]]), np.zeros(1, np.float32))]
     for used in range(1, letters + 1):
         # While many letters are left nearly any ending can be completed, so a few will do.
         room = max(int(width * (TIGHT / max(letters - used, TIGHT)) ** 2), 1)
         new = _Candidates(heap.empty(room), np.empty((room, 5), int), np.empty(room, np.float32))
-        for size in range(1, used + 1):
-            if len(words := of_size[size]):
-                shorter = levels[used - size]
-                _extend(
-                    board, table, shorter, words, word_bags[size], letters - used, new, *scratch
-                )
+        for size, words in of_size.items():
+            if size <= used:
+                _extend(board, table, levels[used - size], words, letters - used, new, *scratch)
         kept = heap.kept(new.heap)
         levels.append(_level(board, new.row[kept], new.score[kept]))
 
     left = np.concatenate([np.repeat(at.rest[:, NUMBER], np.diff(at.start)) for at in levels])
-    order = np.argsort(-left)
+    number = full[NUMBER] - left
+    bucket = number % BUCKETS
+    order = np.argsort(bucket)
     word = np.concatenate([at.word for at in levels])[order]
     length = np.concatenate([at.length for at in levels])[order]
     score = np.concatenate([at.score for at in levels])[order]
-    return Endings(full[NUMBER] - left[order], word, length, score, table)
+    return Endings(row_starts(bucket, BUCKETS), number[order], word, length, score, table)
+
+
+def _words(board: Board, size: int) -> _Words:
+    words, counts = np.flatnonzero(board.size == size), board.packing.counts
+    symbol = np.arange(len(counts)).repeat(counts)
+    nth = np.arange(len(symbol)) - np.searchsorted(symbol, symbol)
+    tiles = np.nonzero(board.counts[words][:, symbol] > nth)[1].astype(np.int8).reshape(-1, size)
+    return _Words(words, board.bag[words], board.ngrams.unigram[words] + board.bonus[words], tiles)
 
 
 def _level(board: Board, rows: Ints, score: Floats) -> _Level:
@@ -91,7 +109,9 @@ def _level(board: Board, rows: Ints, score: Floats) -> _Level:
     hope = np.minimum(board.ngrams.unigram[word] + SURPRISE, 0) * (not board.open_ended)
     ceiling = np.maximum.reduceat(score + hope, first)
     start, spare = np.append(first, len(rows)), board.max_words - counted[first]
-    return _Level(word, length, score, start, rows[first, :3], spare, ceiling)
+    rest, packing = rows[first, :3], board.packing
+    counts = rest[:, NUMBER, None] // packing.unit[:, NUMBER] % (packing.counts + 1)
+    return _Level(word, length, score, start, rest, counts, spare, ceiling)
 
 
 @compiled
@@ -100,16 +120,28 @@ def _follow(board: Board, word: int, following: int) -> float:
 
 
 @compiled
+def _weigh(table: Completions, packing: bags.Packing, counts: Ints, relief: Floats) -> np.float32:
+    """A bag's balance. Fills `relief` with what spending each tile adds to that."""
+    total, tile = np.float32(0), 0
+    for symbol in range(len(counts)):
+        balance, count = table.balance[symbol], counts[symbol]
+        total += balance[count]
+        for nth in range(count):
+            relief[tile + nth] = balance[count - nth - 1] - balance[count - nth]
+        tile += packing.counts[symbol]
+    return total
+
+
+@compiled
 def _extend(
     board: Board,
     table: Completions,
     level: _Level,
-    words: Ints,
-    word_bags: Ints,
+    words: _Words,
     letters_left: int,
     new: _Candidates,
     found: Ints,
-    counts: Ints,
+    relief: Floats,
 ) -> None:
     """Offer `new` each of `words`, put before the ending in each group that suits it best."""
     packing, exact = board.packing, len(table.best) > 0
@@ -117,22 +149,21 @@ def _extend(
         rest, spare = level.rest[group], level.spare[group] - 1
         if spare < (letters_left > 0):
             continue
-        fits = bags.fitting(rest, word_bags, packing.guard, found)
+        fits = bags.fitting(rest, words.bag, packing.guard, found)
+        balance = np.float32(min(0, ROOMY * spare - letters_left))
         if fits and not exact:
-            for s in range(len(counts)):
-                counts[s] = rest[NUMBER] // packing.unit[s, NUMBER] % (packing.counts[s] + 1)
-        for at in range(fits):
-            word = words[found[at]]
-            prospect = board.ngrams.unigram[word] + board.bonus[word]
+            balance += _weigh(table, packing, level.counts[group], relief)
+        for at in found[:fits]:
+            word, prospect = words.word[at], words.gain[at]
             if exact:
-                left = rest[NUMBER] - word_bags[found[at], NUMBER]
+                left = rest[NUMBER] - words.bag[at, NUMBER]
                 if table.fewest[left] > spare:
                     continue
                 prospect += table.best[left]
             else:
-                prospect += np.float32(min(0, ROOMY * spare - letters_left))
-                for s in range(len(counts)):
-                    prospect += table.balance[s, counts[s] - board.counts[word, s]]
+                prospect += balance
+                for letter in range(words.tiles.shape[1]):
+                    prospect += relief[words.tiles[at, letter]]
             if level.ceiling[group] + prospect <= new.heap.promise[0]:
                 continue
             best, length = -np.inf, 0
@@ -156,9 +187,8 @@ def outlook(board: Board, endings: Endings, word: int, number: int, spare: int) 
         if table.fewest[number] > spare:
             return best
         best = table.best[number] + board.ngrams.unigram[EDGE] + UNSEEN
-    at = int(np.searchsorted(endings.number, number))
-    while at < len(endings.number) and endings.number[at] == number:
-        if endings.length[at] <= spare:
+    bucket = number % BUCKETS
+    for at in range(endings.start[bucket], endings.start[bucket + 1]):
+        if endings.number[at] == number and endings.length[at] <= spare:
             best = max(best, endings.score[at] + _follow(board, word, endings.word[at]))
-        at += 1
     return best

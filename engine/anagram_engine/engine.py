@@ -44,8 +44,6 @@ class Engine:
         thread.shutdown(wait=False)  # so that an interrupt does not wait for it
         for name in names:
             self.models.causal(name)
-        if like.rank == "apt":
-            self.models.embedder()
         words.result()
 
     def suggest(self, query: Query, prefix: str = "", count: int = 25) -> list[str]:

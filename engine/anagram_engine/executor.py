@@ -16,7 +16,7 @@ from anagram_engine.arrays import Floats
 from anagram_engine.errors import Busy
 from anagram_engine.query import Answer, Result
 from anagram_engine.search import Search
-from anagram_engine.tokens import Ask, Model, Steps
+from anagram_engine.tokens import CausalModel, Next, Steps
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class _Job:
     user: Hashable  # whose turn it takes
     tickets: list["Ticket"] = field(default_factory=list)
     steps: Steps[Result] | None = None
-    ask: Ask | None = None
+    ask: Next | None = None
     reply: Floats | None = None
     started: float = float("inf")
     deadline: float = float("inf")
@@ -143,7 +143,7 @@ class Executor:
     def _run(self) -> None:
         while self._admit():
             list(self._workers.map(self._advance, self._active))
-            by_model: dict[Model, list[_Job]] = defaultdict(list)
+            by_model: dict[CausalModel, list[_Job]] = defaultdict(list)
             for job in self._active:
                 if job.tickets and job.ask:
                     by_model[job.ask.model].append(job)
@@ -185,7 +185,7 @@ class Executor:
         except Exception as error:
             self._finish(job, error)
 
-    def _answer(self, model: Model, jobs: list[_Job]) -> None:
+    def _answer(self, model: CausalModel, jobs: list[_Job]) -> None:
         try:
             replies = model.answer([job.ask for job in jobs if job.ask])
         except Exception as error:

@@ -1,6 +1,7 @@
 """A language's words, with their letters and their n-gram statistics."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -56,6 +57,13 @@ class Lexicon:
             frequency=np.concatenate([self.frequency, guess]),
             ngrams=extended(self.ngrams, guess),
         )
+
+    @cached_property
+    def letter_share(self) -> Floats:
+        """The log of each letter's share of ordinary text."""
+        share: Floats = np.log(np.exp(self.frequency) @ self.counts + 1e-9)
+        share -= np.logaddexp.reduce(share)
+        return share
 
     def fitting(self, letters: str) -> Ints:
         """The words that can be spelled from these letters, after the sentence edge."""

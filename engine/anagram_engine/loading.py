@@ -31,10 +31,8 @@ def directly(name: str, device: torch.device) -> LanguageModel:
 
 
 def by_transformers(name: str, device: torch.device) -> LanguageModel:
-    from transformers import AutoModelForCausalLM
-
     from anagram_engine.pretrained import AnyDecoder, pretrained
 
-    network, tokenizer = pretrained(AutoModelForCausalLM, name)
+    network, tokenizer = pretrained(name)
     opener = tokenizer.eos_token_id if tokenizer.bos_token_id is None else tokenizer.bos_token_id
     return LanguageModel(AnyDecoder(network, device), tokenizer.backend_tokenizer, opener, device)

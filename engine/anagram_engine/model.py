@@ -11,7 +11,9 @@ from torch import Tensor
 from anagram_engine.arrays import Floats, Ints
 from anagram_engine.attention import Pool, Rows
 from anagram_engine.decoders import Decoder
-from anagram_engine.tokens import Ask, Next, Tree
+from anagram_engine.tokens import Next, Tree
+
+REMEMBERED = 50_000  # words' tokens, in about 10 MB
 
 
 class LanguageModel:
@@ -19,6 +21,7 @@ class LanguageModel:
         self, decoder: Decoder, tokenizer: Tokenizer, opener: int, device: torch.device
     ) -> None:
         self._decoder, self._tokenizer, self._pool = decoder, tokenizer, Pool()
+        self._spelled: dict[str, tuple[int, ...]] = {}
         self.device = device
         self.batch = 256 if self.device.type == "cpu" else 4096  # rows in one pass
         self.start: list[int] = [opener, *self.encode(["\n"])[0]]
@@ -27,21 +30,29 @@ class LanguageModel:
         encoded = self._tokenizer.encode_batch_fast(list(pieces), add_special_tokens=False)
         return [tuple(piece.ids) for piece in encoded]
 
+    def spell(self, words: Sequence[str]) -> list[tuple[int, ...]]:
+        """`encode` with a memory, as searches keep meeting the same words."""
+        known = self._spelled
+        if new := [word for word in words if word not in known]:
+            known.update(zip(new, self.encode(new), strict=True))
+            if len(known) > REMEMBERED:
+                self._spelled = {}  # not cleared: another thread may be reading it
+        return [known[word] for word in words]
+
     def release(self, tree: Tree) -> None:
         self._pool.free.extend(tree.slots)
         tree.slots = []
 
     @torch.inference_mode()
-    def answer(self, asks: Sequence[Ask]) -> list[Floats]:
+    def answer(self, asks: Sequence[Next]) -> list[Floats]:
         """Compute every new node of the asks' trees together, then look up the tokens."""
-        nexts = [ask for ask in asks if isinstance(ask, Next)]
-        computed = [len(ask.tree.slots) for ask in nexts]
+        computed = [len(ask.tree.slots) for ask in asks]
         while True:
             try:
-                self._grow([ask.tree for ask in nexts])
-                return self._look_up(nexts)
+                self._grow([ask.tree for ask in asks])
+                return self._look_up(asks)
             except Exception as error:
-                for ask, count in zip(nexts, computed, strict=True):  # so that it can be retried
+                for ask, count in zip(asks, computed, strict=True):  # so that it can be retried
                     self._pool.free.extend(ask.tree.slots[count:])
                     del ask.tree.slots[count:]
                 if not isinstance(error, torch.OutOfMemoryError) or self.batch == 1:
@@ -72,7 +83,7 @@ class LanguageModel:
         size = -(-count // max(-(-count // self.batch), 1))
         return [slice(at, at + size) for at in range(0, count, max(size, 1))]
 
-    def _look_up(self, asks: list[Next]) -> list[Floats]:
+    def _look_up(self, asks: Sequence[Next]) -> list[Floats]:
         slots = np.concatenate([np.array(ask.tree.slots)[ask.nodes] for ask in asks])
         tokens = np.concatenate([ask.tokens for ask in asks])
         sizes = [len(ask.tokens) for ask in asks]

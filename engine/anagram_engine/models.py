@@ -2,26 +2,23 @@
 
 import threading
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING
 
 from anagram_engine.errors import Unavailable
 from anagram_engine.languages import ENGLISH
 from anagram_engine.query import Method, Rank
-from anagram_engine.tokens import CausalModel, Model
+from anagram_engine.tokens import CausalModel
 
 if TYPE_CHECKING:
     import torch
 
-T = TypeVar("T")
-
 # The model that guides the search, and the one that rescores its finalists.
 SMALL = "distilbert/distilgpt2", "HuggingFaceTB/SmolLM2-135M"
 LARGE = "openai-community/gpt2", "HuggingFaceTB/SmolLM2-1.7B"
-MEANING = "sentence-transformers/all-MiniLM-L6-v2"
 LARGE_GIB = 12  # of GPU memory from which LARGE is the default
 RETRY = 60  # seconds before a model that failed to load is tried again
 
@@ -32,7 +29,6 @@ class ModelChoice:
 
     model: str | None = None
     rescorer: str | None = None
-    meaning: str = MEANING
     by_language: Mapping[str, str] = field(default_factory=dict)
     device: str = "auto"
 
@@ -40,7 +36,7 @@ class ModelChoice:
 class Models:
     def __init__(self, choice: ModelChoice) -> None:
         self.choice = choice
-        self._loaded: dict[str, object] = {}
+        self._loaded: dict[str, CausalModel] = {}
         self._failed: dict[str, tuple[float, str]] = {}
         self._loading = threading.Lock()
 
@@ -87,14 +83,7 @@ class Models:
         from anagram_engine import loading
 
         ours = name in SMALL + LARGE and not Path(name).is_dir()
-        return self._load(name, loading.directly if ours else loading.by_transformers)
-
-    def embedder(self) -> Model:
-        from anagram_engine.embedder import Embedder
-
-        return self._load(self.choice.meaning, Embedder)
-
-    def _load(self, name: str, load: Callable[[str, Any], T]) -> T:
+        load = loading.directly if ours else loading.by_transformers
         with self._loading:
             if name not in self._loaded:
                 until, message = self._failed.get(name, (0, ""))
@@ -105,4 +94,4 @@ class Models:
                 except Unavailable as error:
                     self._failed[name] = time.monotonic() + RETRY, str(error)
                     raise
-            return cast(T, self._loaded[name])
+            return self._loaded[name]

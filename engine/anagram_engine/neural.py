@@ -1,54 +1,33 @@
 """The forward search with a neural model in the score: one pass for each word of the sentence."""
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
-
 import numpy as np
 
-from anagram_engine.arrays import Floats, Ints
-from anagram_engine.beam import COMMA_NGRAM, Lattice, Moves, Prefix, top
+from anagram_engine.arrays import Floats, Ints, Records
+from anagram_engine.bags import NUMBER
+from anagram_engine.beam import COMMA_NGRAM, PREFIX, Lattice, Moves, is_finished, top
 from anagram_engine.puzzle import Puzzle
-from anagram_engine.sentences import COMMA, MARKS, Finalists, Sentence, at_most, piece
-from anagram_engine.tokens import CausalModel, Next, Steps, Tree
+from anagram_engine.sentences import COMMA, COMMA_SPACING, MARKS, Finalists, best_orders, unpadded
+from anagram_engine.speller import Speller
+from anagram_engine.tokens import Next, Steps, Tree
 
 NEURAL = 0.7  # the model's share of a sentence's fluency; the trigram has the rest
 COMMA_DELAY = -2.0  # on a comma's prospect: it takes a row and spends no letter
-COMMA_SPACING = 12  # letters of input for each comma allowed
 SHORTLIST = 30  # moves that the model gets to choose among, for each row of a pass
 ENDING = 1.3  # the last pass's size, against the others'
 SLACK = 1.5  # nats by which an unfinished branch must clear the bar, as prospects flatter
 ORDERS = 3  # of one set of words in the last pass
 
-
-class Speller:
-    """A puzzle's words as a model's tokens."""
-
-    def __init__(self, puzzle: Puzzle, model: CausalModel) -> None:
-        self._puzzle, self._model = puzzle, model
-        self._known: dict[bool, dict[int, tuple[int, ...]]] = {True: {}, False: {}}
-        self.marks = [tokens[0] for tokens in model.encode(MARKS)]
-
-    def words(self, words: Sequence[int], first: bool) -> list[tuple[int, ...]]:
-        known = self._known[first]
-        if new := list(set(words) - known.keys()):
-            pieces = [piece(self._puzzle, word, first) for word in new]
-            known.update(zip(new, self._model.encode(pieces), strict=True))
-        return [known[word] for word in words]
-
-    def sentence(self, words: Sequence[int]) -> list[int]:
-        spelled = self.words(words[:1], first=True) + self.words(words[1:], first=False)
-        return [token for tokens in spelled for token in tokens]
-
-
-class Branch(NamedTuple):
-    """A prefix whose last word the model has yet to read."""
-
-    prospect: float
-    prefix: Prefix
-    neural: float  # the model's log probability of it, but for `owed`
-    node: int  # in the tree, before the last word
-    paid: tuple[int, ...]  # that word's first token
-    owed: tuple[int, ...]  # its others, which are worth computing only if it is chosen
+# A prefix whose last word the model has yet to read. That word's first token is paid for. Its
+# others are owed: they are worth computing only if the branch is chosen.
+BRANCH = np.dtype(
+    [
+        ("prefix", PREFIX),
+        ("prospect", "f8"),
+        ("neural", "f8"),  # the model's log probability of the prefix, but for what is owed
+        ("node", "i8"),  # in the tree, before the last word
+        ("cost", "i8"),  # the last word's tokens
+    ]
+)
 
 
 def search(lattice: Lattice, tree: Tree, rows: int) -> Steps[Finalists]:
@@ -57,108 +36,96 @@ def search(lattice: Lattice, tree: Tree, rows: int) -> Steps[Finalists]:
     A branch that has spent its letters waits for the last pass, where it competes with those of
     every length. The worst that would get into that pass sets the bar for the unfinished ones.
     """
-    speller, root = Speller(lattice.puzzle, tree.model), lattice.root()
-    branches = [Branch(0, root, 0, tree.root, (), tuple(speller.sentence(root.words)))]
-    finished: list[Branch] = []
-    while branches:
-        finished += [branch for branch in branches if not branch.prefix.left]
-        finished = _affordable(_varied(finished), ENDING * rows)
-        bar = finished[-1].prospect + SLACK if _cost(finished) >= ENDING * rows else -np.inf
-        branches = _affordable([b for b in branches if b.prefix.left and b.prospect > bar], rows)
-        if branches:
+    puzzle, speller = lattice.puzzle, Speller(lattice.puzzle, tree.model)
+    branches, finished = np.zeros(1, BRANCH), np.empty(0, BRANCH)
+    branches["prefix"], branches["node"], branches["cost"] = lattice.root(), tree.root, 1
+    while len(branches):
+        done = is_finished(branches["prefix"])
+        finished = np.concatenate([finished, branches[done]])
+        varied = best_orders(puzzle, finished["prefix"]["words"], finished["prospect"], ORDERS)
+        finished = _affordable(finished[varied], ENDING * rows)
+        full = finished["cost"].sum() >= ENDING * rows
+        bar = finished["prospect"][-1] + SLACK if full else -np.inf
+        if len(branches := _affordable(branches[~done & (branches["prospect"] > bar)], rows)):
             branches = yield from _grow(lattice, tree, speller, branches, rows)
 
-    finalists = Finalists(lattice.puzzle)
-    if finished:
-        owners = np.arange(len(finished)).repeat(len(MARKS))
-        neural, marks, _ = yield from _read(tree, finished, owners, speller.marks * len(finished))
-        for at, (branch, mark) in enumerate(
-            zip(finished, marks.reshape(-1, len(MARKS)), strict=True)
-        ):
-            fluency = float(_blend(neural[at] + mark.max(), lattice.closed(branch.prefix)))
-            words, bonus = branch.prefix.words, branch.prefix.bonus
-            finalists.add(Sentence(words, fluency, bonus, MARKS[mark.argmax()]))
+    finalists, prefixes = Finalists(puzzle), finished["prefix"]
+    if count := len(finished):
+        owners, tokens = np.arange(count).repeat(len(MARKS)), np.tile(speller.marks, count)
+        neural, marks, _ = yield from _read(tree, speller, finished, owners, tokens)
+        marks = marks.reshape(count, -1)
+        fluency = _blend(neural + marks.max(axis=1), lattice.closed(prefixes))
+        finalists.add(prefixes["words"], fluency, prefixes["bonus"], marks.argmax(axis=1))
     return finalists
 
 
-def _cost(branches: list[Branch]) -> int:
-    return sum(1 + len(branch.owed) for branch in branches)
-
-
-def _varied(branches: list[Branch]) -> list[Branch]:
-    ranked = sorted(branches, key=lambda branch: -branch.prospect)
-    return at_most(ORDERS, ranked, lambda branch: frozenset(branch.prefix.words) - {COMMA})
-
-
-def _affordable(branches: list[Branch], rows: float) -> list[Branch]:
+def _affordable(branches: Records, rows: float) -> Records:
     """The best ones, up to the first that takes them to this many tokens."""
-    branches = sorted(branches, key=lambda branch: -branch.prospect)
-    spent = np.cumsum([1 + len(branch.owed) for branch in branches])
-    return branches[: np.searchsorted(spent, rows) + 1]
+    ranked = np.argsort(-branches["prospect"], kind="stable")
+    return branches[ranked[: np.searchsorted(branches["cost"][ranked].cumsum(), rows) + 1]]
 
 
 def _read(
-    tree: Tree, branches: list[Branch], owners: Ints, tokens: list[int]
-) -> Steps[tuple[Floats, Floats, list[int]]]:
+    tree: Tree, speller: Speller, branches: Records, owners: Ints, tokens: Ints
+) -> Steps[tuple[Floats, Floats, Ints]]:
     """The branches' log probabilities, each token's after its owner, and the branches' nodes."""
-    paths = [tree.path(b.node, b.paid + b.owed)[len(b.paid) :] for b in branches]
-    ends = [path[-1] for path in paths]
-    nodes = [*np.array(ends)[owners], *(node for path in paths for node in path[:-1])]
-    owed = [token for branch in branches for token in branch.owed]
-    scores = yield Next(tree, np.array(nodes), np.array(tokens + owed), exact=False)
-    debtors = np.arange(len(branches)).repeat([len(branch.owed) for branch in branches])
+    words = branches["prefix"]["words"]
+    lengths = np.count_nonzero(words, axis=1)
+    if lengths[0] == len(speller.puzzle.opening):  # the root, which owes all of its opening
+        spelled, paid = [tuple(speller.sentence(unpadded(words[0])))], 0
+    else:
+        last = words[np.arange(len(words)), lengths - 1]
+        spelled, paid = speller.words(last.tolist(), (lengths == 1).tolist()), 1
+    paths = [path[paid:] for path in map(tree.path, branches["node"].tolist(), spelled)]
+    ends = np.array([path[-1] for path in paths])
+    nodes = np.array([node for path in paths for node in path[:-1]], int)
+    owed = np.array([token for word in spelled for token in word[paid:]], int)
+    scores = yield Next(tree, np.append(ends[owners], nodes), np.append(tokens, owed), exact=False)
+    debtors = np.arange(len(branches)).repeat([len(path) - 1 for path in paths])
     debts = np.bincount(debtors, scores[len(tokens) :], len(branches))
-    return np.array([branch.neural for branch in branches]) + debts, scores[: len(tokens)], ends
+    return branches["neural"] + debts, scores[: len(tokens)], ends
 
 
 def _grow(
-    lattice: Lattice, tree: Tree, speller: Speller, branches: list[Branch], rows: int
-) -> Steps[list[Branch]]:
+    lattice: Lattice, tree: Tree, speller: Speller, branches: Records, rows: int
+) -> Steps[Records]:
     """The most promising ways to add a word: some that finish the sentence and some that don't."""
-    beam = [branch.prefix for branch in branches]
-    neural, ngram = np.array([(branch.neural, branch.prefix.ngram) for branch in branches]).T
-    moves = lattice.moves(beam, SHORTLIST * rows, lead=NEURAL * (neural - ngram))
-    moves = _with_commas(beam, moves, lattice.puzzle)
+    puzzle, beam = lattice.puzzle, branches["prefix"]
+    lead = NEURAL * (branches["neural"] - beam["ngram"])
+    moves = _with_commas(beam, lattice.moves(beam, SHORTLIST * rows, lead), puzzle)
     if not len(moves.word):
-        return []
-    spelled = speller.words(moves.word.tolist(), first=not beam[0].words)
-    neural, first, nodes = yield from _read(tree, branches, moves.prefix, [s[0] for s in spelled])
+        return branches[:0]
+    heads, costs = speller.heads(moves.word, first=not beam["words"][0].any())
+    neural, head, nodes = yield from _read(tree, speller, branches, moves.prefix, heads)
 
     # Until a long word's other tokens are in, the trigram keeps its first from flattering it.
-    capped = np.minimum(first - 0.5, moves.ngram - ngram[moves.prefix])
-    likely = neural[moves.prefix] + np.where([len(s) > 1 for s in spelled], capped, first)
+    capped = np.minimum(head - 0.5, moves.ngram - beam["ngram"][moves.prefix])
+    likely = neural[moves.prefix] + np.where(costs > 1, capped, head)
     prospect = _blend(likely, moves.ngram) + moves.bonus + moves.outlook
-    last = lattice.puzzle.board.size[moves.word] == np.array([p.left for p in beam])[moves.prefix]
+    spends = puzzle.board.bag[moves.word, NUMBER] * (moves.word != COMMA)
+    last = spends == beam["rest"][moves.prefix, NUMBER]
     groups = np.flatnonzero(last), np.flatnonzero(~last)
     chosen = np.concatenate([group[top(prospect[group], 2 * rows)] for group in groups])
-    return [
-        Branch(
-            prospect[at],
-            prefix,
-            neural[parent] + first[at],
-            nodes[parent],
-            spelled[at][:1],
-            spelled[at][1:],
-        )
-        for at, parent, prefix in zip(
-            chosen, moves.prefix[chosen], lattice.follow(beam, moves.only(chosen)), strict=True
-        )
-    ]
+    grown, parents = np.empty(len(chosen), BRANCH), moves.prefix[chosen]
+    grown["prefix"] = lattice.follow(beam, moves.only(chosen))
+    grown["prospect"], grown["cost"] = prospect[chosen], costs[chosen]
+    grown["neural"], grown["node"] = neural[parents] + head[chosen], nodes[parents]
+    return grown
 
 
-def _blend(neural: Floats, ngram: Floats | float) -> Floats:
+def _blend(neural: Floats, ngram: Floats) -> Floats:
     return NEURAL * neural + (1 - NEURAL) * ngram
 
 
-def _with_commas(beam: list[Prefix], moves: Moves, puzzle: Puzzle) -> Moves:
+def _with_commas(beam: Records, moves: Moves, puzzle: Puzzle) -> Moves:
     """Add a comma's move for each prefix, with the prospect of its best. `moves` is best first."""
     allowed = -(-len(puzzle.steering.phrase.letters) // COMMA_SPACING)
-    commas = [
-        (at, COMMA, p.ngram + COMMA_NGRAM, p.bonus, prospect - p.ngram - p.bonus + COMMA_DELAY)
-        for at, prospect in dict(zip(moves.prefix[::-1], moves.prospect[::-1], strict=True)).items()
-        if (p := beam[at]).words and p.words[-1] != COMMA and p.words.count(COMMA) < allowed
-    ]
-    if not commas:
-        return moves
-    columns: list[Any] = [*zip(moves, zip(*commas, strict=True), strict=True)]
-    return Moves(*map(np.concatenate, columns))
+    prefixes, best = np.unique(moves.prefix, return_index=True)
+    words = beam["words"][prefixes]
+    last = words[:, np.count_nonzero(beam["words"][0]) - 1]  # EDGE if there is no word yet
+    fits = (last > 0) & ((words == COMMA).sum(axis=1) < allowed)
+    prefixes, prospect = prefixes[fits], moves.prospect[best[fits]]
+    ngram, bonus = beam["ngram"][prefixes], beam["bonus"][prefixes]
+    outlook = prospect - ngram - bonus + COMMA_DELAY
+    commas = prefixes, np.full(len(prefixes), COMMA), ngram + COMMA_NGRAM, bonus, outlook
+    return Moves._make(map(np.append, moves, commas))

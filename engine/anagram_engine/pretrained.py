@@ -4,7 +4,7 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
-from transformers import AttentionInterface, AutoTokenizer
+from transformers import AttentionInterface, AutoModelForCausalLM, AutoTokenizer
 from transformers.activations import NewGELUActivation
 from transformers.pytorch_utils import Conv1D
 from transformers.utils import logging
@@ -17,7 +17,7 @@ from anagram_engine.output import OutputLayer
 TREE_ATTENTION = "anagram_tree"
 
 
-def pretrained(kind: Any, name: str) -> tuple[Any, Any]:
+def pretrained(name: str) -> tuple[Any, Any]:
     """A model and its tokenizer."""
 
     def load(offline: bool) -> tuple[Any, Any]:
@@ -26,17 +26,18 @@ def pretrained(kind: Any, name: str) -> tuple[Any, Any]:
         )
         show_progress()
         tokenizer = AutoTokenizer.from_pretrained(name, local_files_only=offline)
-        return kind.from_pretrained(name, local_files_only=offline), tokenizer
+        return AutoModelForCausalLM.from_pretrained(name, local_files_only=offline), tokenizer
 
     return fetched(name, load)
 
 
-def fit(network: nn.Module, body: Any, device: torch.device) -> None:
+def _fit(network: Any, device: torch.device) -> None:
     """Move a network to the device, swapping its body's slow layers for equivalent fast ones.
 
     It arrives mapped from its file. Converting a layer at a time avoids holding two copies.
     """
     network.eval().requires_grad_(False)
+    body = network.base_model
     table = body.get_input_embeddings()
     place = Placement(device, table.weight.dtype)
     for name in [name for name, _ in body.named_modules()]:
@@ -56,7 +57,7 @@ class AnyDecoder:
     """Each row goes in as a sequence of one token."""
 
     def __init__(self, network: Any, device: torch.device) -> None:
-        fit(network, network.base_model, device)
+        _fit(network, device)
         network.set_attn_implementation(TREE_ATTENTION)
         head = network.get_output_embeddings()
         self._body, self.output = network.base_model, OutputLayer(head.weight, head.bias)

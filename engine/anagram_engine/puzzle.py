@@ -49,6 +49,8 @@ class Puzzle:
     is_name: Bools
     frequency: Floats  # natural log
     echo: Floats  # the part of each word's bonus that it loses for resembling the input
+    in_input: Bools  # the input has these letters in a row
+    tag: Ints  # a hash of each folded word: sentences with equal sums have the same words
     opening: tuple[int, ...]  # the words that every answer starts with; they spend nothing
     included: range  # the other required words
     board: Board
@@ -73,8 +75,7 @@ def build(query: Query, steering: Steering, language: Language) -> Puzzle:
 
     letters = letter_counts([steering.free], lexicon.alphabet)[0]
     # Rare letters first: the table of completions spends each bag's first letter first.
-    share = np.log(np.exp(lexicon.frequency) @ lexicon.counts + 1e-9)
-    share -= np.logaddexp.reduce(share)
+    share = lexicon.letter_share
     columns = [letter for letter in np.argsort(share) if letters[letter]]
     counts = np.zeros((len(ids), len(needed) + len(columns)), np.int64)
     counts[n_free : n_free + len(needed), : len(needed)] = np.eye(len(needed))
@@ -109,8 +110,10 @@ def build(query: Query, steering: Steering, language: Language) -> Puzzle:
     words = [lexicon.words[at] for at in ids]
     anywhere = range(n_free, n_free + len(needed))
     first = tuple(range(anywhere.stop, len(ids)))
-    is_name, frequency = lexicon.is_name[ids], lexicon.frequency[ids]
-    return Puzzle(steering, words, folded, is_name, frequency, echo, first, anywhere, board)
+    in_input = np.fromiter(map(steering.phrase.letters.__contains__, folded), bool)
+    traits = lexicon.is_name[ids], lexicon.frequency[ids], echo, in_input
+    tag = np.fromiter(map(hash, folded), np.int64)  # EDGE's is 0
+    return Puzzle(steering, words, folded, *traits, tag, first, anywhere, board)
 
 
 def _with_required(lexicon: Lexicon, typed: tuple[str, ...]) -> tuple[Lexicon, list[int]]:

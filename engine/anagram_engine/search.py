@@ -14,7 +14,7 @@ from anagram_engine.query import Answer, Method, Query, Result
 from anagram_engine.sentences import Finalists
 from anagram_engine.tokens import Steps, Tree
 
-VERSION = 2  # raise it with any change that alters answers: it is part of the cache key
+VERSION = 3  # raise it with any change that alters answers: it is part of the cache key
 
 
 class Plan(NamedTuple):
@@ -61,8 +61,6 @@ class Search:
     def key(self) -> str:
         """Equal for searches that must give the same answers. It holds the input in the clear."""
         read, names = self.steering, self._model_names()
-        if self.query.rank == "apt":
-            names.append(self._models.choice.meaning)
         normalised = {
             "text": read.phrase.words,
             "method": self.method,
@@ -119,9 +117,11 @@ class Search:
         return plan._replace(rows=int(scale * plan.rows), rescored=int(scale * plan.rescored))
 
     def _by_beam(self, problem: puzzle.Puzzle, plan: Plan) -> Steps[None]:
-        subject, apt = " ".join(self.steering.phrase.words), self.query.rank == "apt"
-        if apt:
-            problem = yield from meaning.guide(problem, self._models.embedder(), subject)
+        subject = " ".join(self.steering.phrase.words).title() if self.query.rank == "apt" else ""
+        if subject:
+            (model,) = map(self._models.causal, self._model_names())
+            with Tree(model) as tree:
+                problem = yield from meaning.guide(problem, tree, subject)
         for caution in 1, 2.5:  # awkward letters can lead a long input's estimates into dead ends
             lattice = beam.Lattice(problem, endings.find(problem.board, plan.endings, caution))
             spare = beam.by_ngrams(lattice, max(plan.ngram, self.query.count))
@@ -129,10 +129,10 @@ class Search:
                 break
         # The trigram's answers stand until better ones come, and fill up a short list of those.
         self._finalists = spare
-        if self.method == "ngram" or not spare.best():
+        if self.method == "ngram" or not spare:
             return
         first, *second = map(self._models.causal, self._model_names())
-        with Tree(first, heading=subject.title() if apt else "") as tree:
+        with Tree(first, heading=subject) as tree:
             found = yield from neural.search(lattice.knowing(spare), tree, plan.rows)
         self._finalists = found.above(spare)
         for model in second:

@@ -1,6 +1,6 @@
 """How a search talks to a neural model, without importing one.
 
-A search is a generator. It yields an `Ask` and is sent back the answer, so whoever drives it can
+A search is a generator. It yields a `Next` and is sent back the answer, so whoever drives it can
 put several searches into one pass, or stop between two.
 """
 
@@ -16,15 +16,15 @@ from anagram_engine.arrays import Floats, Ints
 T = TypeVar("T")
 
 
-class Model(Protocol):
-    def answer(self, asks: Sequence["Ask"]) -> list[Floats]: ...
-
-
-class CausalModel(Model, Protocol):
+class CausalModel(Protocol):
     start: list[int]  # the tokens that put the model at the start of a sentence
     batch: int  # the most rows in one pass
 
     def encode(self, pieces: Sequence[str]) -> list[tuple[int, ...]]: ...
+
+    def spell(self, words: Sequence[str]) -> list[tuple[int, ...]]: ...
+
+    def answer(self, asks: Sequence["Next"]) -> list[Floats]: ...
 
     def release(self, tree: "Tree") -> None: ...
 
@@ -75,20 +75,11 @@ class Next:
     exact: bool = True  # false allows an estimated normaliser
 
     @property
-    def model(self) -> Model:
+    def model(self) -> CausalModel:
         return self.tree.model
 
 
-@dataclass(frozen=True, repr=False)
-class Embed:
-    """Asks for a unit vector of each text's meaning."""
-
-    model: Model
-    texts: Sequence[str]
-
-
-Ask = Next | Embed
-Steps = Generator[Ask, Floats, T]
+Steps = Generator[Next, Floats, T]
 
 
 def sequence_scores(tree: Tree, start: int, sequences: Sequence[Sequence[int]]) -> Steps[Floats]:

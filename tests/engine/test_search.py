@@ -7,7 +7,7 @@ from collections import Counter
 
 import pytest
 
-from anagram_engine import beam, endings, ngrams, puzzle, steering
+from anagram_engine import beam, endings, ngrams, puzzle, sentences, steering
 from anagram_engine.errors import Refusal
 from anagram_engine.models import SMALL
 from anagram_engine.query import Query
@@ -61,7 +61,8 @@ def test_the_beam_agrees_with_enumeration(engine, text, max_words):
             best[key] = max(best.get(key, -math.inf), score)
     found = beam.by_ngrams(beam.Lattice(problem, endings.find(problem.board, 5000)), 5000).best()
     assert best
-    assert [s.score for s in found] == pytest.approx(sorted(best.values(), reverse=True), abs=1e-3)
+    expected = sorted(best.values(), reverse=True)
+    assert sentences.score(found) == pytest.approx(expected, abs=1e-3)
 
 
 @pytest.mark.parametrize(
@@ -70,14 +71,14 @@ def test_the_beam_agrees_with_enumeration(engine, text, max_words):
 def test_dfs_agrees_with_enumeration(engine, text, eta, bound):
     query = Query(text, method="dfs", eta=eta, bound=bound, count=3)
     problem, model, best = build(engine, query), engine.models.causal(SMALL[0]), {}
-    sentences = list(original(problem, text))
+    originals = list(original(problem, text))
     prefixes = [
         list(itertools.accumulate(piece(problem, word, not at) for at, word in enumerate(sentence)))
-        for sentence, _ in sentences
+        for sentence, _ in originals
     ]
     texts = sorted({text for row in prefixes for text in [*row, f"{row[-1]}."]})
     known = dict(zip(texts, scores(model, texts), strict=True)) | {"": 0}
-    for (sentence, key), row in zip(sentences, prefixes, strict=True):
+    for (sentence, key), row in zip(originals, prefixes, strict=True):
         steps = [known[b] - known[a] for a, b in itertools.pairwise(["", *row])]
         lengths = [len(problem.folded[word]) for word in sentence]
         if all(math.exp(step) * n**2 > eta for step, n in zip(steps, lengths, strict=True)):
