@@ -1,5 +1,6 @@
 """A model's files: in a folder, or from the Hugging Face hub and then on disk."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
@@ -7,6 +8,9 @@ from typing import TypeVar
 from anagram_engine.errors import Unavailable
 
 T = TypeVar("T")
+
+# Otherwise the hub's client calls home even for files on disk, and waits 3 s if nothing answers.
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 
 
 def fetched(name: str, load: Callable[[bool], T]) -> T:

@@ -1,17 +1,21 @@
 import io
 import json
 import re
+import select
+import socket
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+from huggingface_hub import constants
 from PIL import Image, ImageSequence
 
 from anagram_bot.animation import animate
 from anagram_bot.cli import anagram as commands
 from anagram_bot.settings import Settings
 from anagram_engine.letters import LATIN, Alphabet
+from anagram_engine.models import SMALL
 from tests.helpers import SWEDISH, letters
 from tests.standin.process import environment
 
@@ -44,6 +48,19 @@ def test_find_reads_lines_and_prints_json_offline(anagram, bot):
     assert [set(result) for result in found["results"]] == [{"text", "score"}] * 3
     assert found["results"][0]["text"] == "I am Lord Voldemort"
     assert [set(row) for row in refused] == [{"input", "error"}] * 2
+
+
+def test_with_its_models_on_disk_find_asks_nothing_of_the_hub(anagram, engine, tmp_path):
+    engine.models.causal(SMALL[1])
+    with socket.create_server(("127.0.0.1", 0)) as hub:
+        status, out, _ = anagram(
+            *("find", "dormitory", "--rank", "apt"),
+            HF_ENDPOINT=f"http://127.0.0.1:{hub.getsockname()[1]}",
+            HF_HOME=tmp_path,  # without what the hub's client remembers between runs
+            HF_HUB_CACHE=constants.HF_HUB_CACHE,
+        )
+        assert (status, out.splitlines()[0]) == (0, "Dirty room")
+        assert not select.select([hub], [], [], 0)[0]
 
 
 @pytest.mark.parametrize("command", [["name"], ["find", "--method", "ngram"]], ids=" ".join)
