@@ -80,9 +80,11 @@ class Finalists:
         echoes = [at for at in suspects if self._echoes(words[at])]
         self.sentences = np.concatenate([self.sentences, np.delete(new, echoes)])
 
+    def _folded(self, words: Ints) -> list[str]:
+        return [self.puzzle.folded[word] for word in words[words > EDGE]]
+
     def _echoes(self, words: Ints) -> bool:
-        said = [self.puzzle.folded[word] for word in words[words > EDGE]]
-        source = self.puzzle.steering.phrase
+        said, source = self._folded(words), self.puzzle.steering.phrase
         return sorted(said) == sorted(source.words) or "".join(said) == source.letters
 
     def above(self, others: "Finalists") -> "Finalists":
@@ -103,6 +105,7 @@ class Finalists:
         pool, board = self.best()[: max(count, 60)], self.puzzle.board
         words, letters = np.sort(_trimmed(pool["words"])), max(board.packing.counts.sum(), 1)
         spent = board.size[words] * (np.diff(words, prepend=EDGE) > 0)  # a repeat counts once
+        unspaced = np.array(["".join(self._folded(sentence)) for sentence in pool["words"]])
         worth, answers = score(pool), []
         for _ in range(min(count, len(pool))):
             pick = worth.argmax()
@@ -110,6 +113,7 @@ class Finalists:
             mark = MARKS[pool["mark"][pick]].strip(".")
             answers.append(Answer(text + mark, round(float(worth[pick]), 2)))
             shared = (spent * np.isin(words, words[pick])).sum(axis=1)
+            shared[unspaced == unspaced[pick]] = letters  # "home page" after "homepage"
             worth = np.minimum(worth, score(pool) - varied * SAMENESS * (shared / letters) ** 2)
             worth[pick] = -np.inf
         return tuple(answers)

@@ -1,17 +1,30 @@
 """The fast searches against slow, obvious ones, and the promises made of every answer."""
 
+import functools
 import itertools
 import math
+import operator
 import random
 from collections import Counter
 
 import pytest
 
-from anagram_engine import beam, endings, ngrams, puzzle, sentences, steering
+from anagram_engine import (
+    beam,
+    completions,
+    endings,
+    neural,
+    ngrams,
+    puzzle,
+    rescoring,
+    sentences,
+    steering,
+)
 from anagram_engine.errors import Refusal
 from anagram_engine.models import SMALL
 from anagram_engine.query import Query
 from anagram_engine.sentences import piece
+from anagram_engine.tokens import Next, Tree, run
 from tests.engine.test_model import scores
 from tests.helpers import letters, shared, words
 
@@ -63,6 +76,57 @@ def test_the_beam_agrees_with_enumeration(engine, text, max_words):
     assert best
     expected = sorted(best.values(), reverse=True)
     assert sentences.score(found) == pytest.approx(expected, abs=1e-3)
+
+
+def test_the_table_of_completions_agrees_with_recursion(engine):
+    board = build(engine, Query("jumpy chowder")).board
+    spent = list(zip(board.counts.tolist(), board.ngrams.unigram + board.bonus, strict=True))[1:]
+
+    @functools.cache
+    def complete(bag):
+        ways = [
+            (gain + after[0], 1 + after[1])
+            for word, gain in spent
+            if all(map(operator.le, word, bag))
+            and (after := complete(tuple(map(operator.sub, bag, word))))[0] > -math.inf
+        ]
+        if not ways:
+            return (-math.inf, 100) if any(bag) else (0, 0)
+        return max(best for best, _ in ways), min(fewest for _, fewest in ways)
+
+    bags = itertools.product(*(range(count + 1) for count in board.packing.counts[::-1]))
+    best, fewest = zip(*(complete(bag[::-1]) for bag in bags), strict=True)
+    table = completions.tabulate(board)
+    assert table.best == pytest.approx(best, abs=1e-3)
+    assert table.fewest.tolist() == list(fewest)
+
+
+@pytest.mark.parametrize(
+    ("text", "opening"),
+    [("Nightingale, Florence", ""), ("conversation", ""), ("Zorblat is a hen", "Zorblat")],
+)
+def test_the_neural_stages_agree_with_scoring_each_sentence(engine, monkeypatch, text, opening):
+    problem = build(engine, Query(text, starts_with=opening))
+    first, second = map(engine.models.causal, SMALL)
+    lattice = beam.Lattice(problem, endings.find(problem.board, 300))
+    monkeypatch.setattr(neural, "Next", lambda *ask, exact: Next(*ask))
+    with Tree(first) as tree:
+        found = run(neural.search(lattice.knowing(beam.by_ngrams(lattice, 300)), tree, 24))
+    with Tree(second) as tree:
+        rescored = run(rescoring.rescore(found, tree, 1000))
+
+    def fluency(model, sentence):
+        said = sentences.written(problem, sentences.unpadded(sentence["words"]))
+        return scores(model, [said + mark for mark in sentences.MARKS]).max()
+
+    for sentence in rescored.best()[:6]:
+        said = sentences.unpadded(sentence["words"])
+        bare = [word for word in said if word != sentences.COMMA]
+        trigram = ngrams.log_probability(problem.board.ngrams, [*bare, ngrams.EDGE])
+        trigram += beam.COMMA_NGRAM * (len(said) - len(bare))
+        expected = 0.5 * fluency(second, sentence) + 0.35 * fluency(first, sentence)
+        assert sentence["fluency"] == pytest.approx(expected + 0.15 * trigram, abs=0.02)
+    assert len(rescored) >= 6
 
 
 @pytest.mark.parametrize(
@@ -172,6 +236,11 @@ def test_the_input_itself_is_never_an_answer(engine):
     }
     assert ["room", "dirty"] not in map(words, find(engine, "dirty room", method="ngram", count=99))
     assert find(engine, "zzqx") == []
+
+
+def test_an_answer_is_not_repeated_with_other_spaces_near_the_top(engine):
+    answers = find(engine, "Pythagorean theorem", count=2)
+    assert "".join(words(answers[0])) != "".join(words(answers[1]))
 
 
 def test_keeping_an_input_word_is_allowed_but_ranks_lower(engine):
