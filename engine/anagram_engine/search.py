@@ -23,6 +23,9 @@ class Plan(NamedTuple):
     rows: int  # tokens in each pass of the neural beam
     rescored: int  # tokens for the second model
 
+    def scaled(self, **by: float) -> "Plan":
+        return self._replace(**{name: int(getattr(self, name) * by[name]) for name in by})
+
 
 # In rising order. Nobody can ask for the first; a long queue falls back on it.
 PLANS = {
@@ -35,11 +38,15 @@ PLANS = {
 APT_PLANS = {
     "rushed": Plan(400, 200, 16, 0),
     "quick": Plan(1000, 800, 60, 0),
-    "normal": Plan(3000, 3000, 220, 0),
+    "normal": Plan(3000, 3000, 180, 0),
     "deep": Plan(5000, 5000, 500, 0),
 }
 EXHAUSTIVE = 20_000  # a beam width that the unsmoothed models' threshold keeps from filling
 LONG, APT_LONG = 36, 20  # letters; longer inputs take more passes, so they get narrower ones
+# Beyond about this many letters there is no table of completions, so a sentence can end only as
+# one of the endings does. More of those then gain more than wider passes.
+UNTABLED = 25
+UNTABLED_SHIFT = {"endings": 2.5, "rows": 0.42, "rescored": 0.64}
 GPU_WIDENING = 3.0  # of the neural stages; not for apt, whose large model fills the memory
 
 
@@ -103,18 +110,16 @@ class Search:
 
     def _plan(self, effort: str) -> Plan:
         plan, letters = PLANS[effort], len(self.steering.phrase.letters)
-        if self.query.rank == "apt":
-            apt, scale = APT_PLANS[effort], min(APT_LONG / letters, 1) ** 1.5
-            return Plan(
-                max(int(scale * apt.endings), plan.endings),
-                max(int(scale * apt.ngram), plan.ngram),
-                int(scale * apt.rows),
-                apt.rescored,
-            )
         if self.method == "ngram":  # asking about the device would import torch
             return plan
+        if letters > UNTABLED:
+            plan = plan.scaled(**UNTABLED_SHIFT)
+        if self.query.rank == "apt":
+            scale = min(APT_LONG / letters, 1) ** 1.5
+            apt = APT_PLANS[effort].scaled(endings=scale, ngram=scale, rows=scale)
+            return Plan(max(apt.endings, plan.endings), max(apt.ngram, plan.ngram), apt.rows, 0)
         scale = min(LONG / letters, 1) * (GPU_WIDENING if self._models.roomy else 1)
-        return plan._replace(rows=int(scale * plan.rows), rescored=int(scale * plan.rescored))
+        return plan.scaled(rows=scale, rescored=scale)
 
     def _by_beam(self, problem: puzzle.Puzzle, plan: Plan) -> Steps[None]:
         subject = " ".join(self.steering.phrase.words).title() if self.query.rank == "apt" else ""
