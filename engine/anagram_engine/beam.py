@@ -31,6 +31,10 @@ def is_finished(prefixes: Records) -> Bools:
     return spent
 
 
+def length(beam: Records) -> int:
+    return int(np.count_nonzero(beam["words"][0]))
+
+
 class Moves(NamedTuple):
     """Ways to extend some prefixes, with the totals that they lead to."""
 
@@ -90,7 +94,7 @@ class Lattice(NamedTuple):
     def moves(self, beam: Records, count: int, lead: Floats | float = 0) -> Moves:
         """The best, in order, of the ways to add a word. `lead` favours some of the prefixes."""
         prefixes = _Prefixes(
-            beam["words"][:, : _length(beam)].copy(),
+            beam["words"][:, : length(beam)].copy(),
             beam["rest"].copy(),
             beam["ngram"].copy(),
             beam["bonus"].copy(),
@@ -105,7 +109,7 @@ class Lattice(NamedTuple):
 
     def follow(self, beam: Records, moves: Moves) -> Records:
         grown = beam[moves.prefix]
-        grown["words"][:, _length(beam)] = moves.word
+        grown["words"][:, length(beam)] = moves.word
         grown["rest"] -= self.puzzle.board.bag[moves.word.clip(min=EDGE)]
         grown["ngram"], grown["bonus"] = moves.ngram, moves.bonus
         return grown
@@ -116,10 +120,6 @@ class Lattice(NamedTuple):
         if not self.puzzle.board.open_ended:
             _close(self.puzzle.board.ngrams, prefixes["words"].copy(), total)
         return total
-
-
-def _length(beam: Records) -> int:
-    return int(np.count_nonzero(beam["words"][0]))
 
 
 class _Prefixes(NamedTuple):

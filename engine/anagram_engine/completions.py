@@ -54,7 +54,7 @@ def tabulate(board: Board, caution: float = 1) -> Completions:
 
 def _spenders(board: Board) -> _Words:
     """The best word for each bag that a word spends."""
-    gain, words = board.ngrams.unigram + board.bonus, np.flatnonzero(board.size)
+    gain, words = board.gain, np.flatnonzero(board.size)
     words = words[np.argsort(-gain[words])]
     words = words[np.unique(board.bag[words, NUMBER], return_index=True)[1]]
     first_symbol = (board.counts[words].cumsum(axis=1) == 0).sum(axis=1)

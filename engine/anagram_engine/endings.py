@@ -52,7 +52,7 @@ class _Words(NamedTuple):
 
     word: Ints
     bag: Ints
-    gain: Floats  # unigram and bonus
+    gain: Floats
     tiles: Ints  # [words, size] a tile is one letter of the input: its first e, its second e
 
 
@@ -96,7 +96,7 @@ def _words(board: Board, size: int) -> _Words:
     symbol = np.arange(len(counts)).repeat(counts)
     nth = np.arange(len(symbol)) - np.searchsorted(symbol, symbol)
     tiles = np.nonzero(board.counts[words][:, symbol] > nth)[1].astype(np.int8).reshape(-1, size)
-    return _Words(words, board.bag[words], board.ngrams.unigram[words] + board.bonus[words], tiles)
+    return _Words(words, board.bag[words], board.gain[words], tiles)
 
 
 def _level(board: Board, rows: Ints, score: Floats) -> _Level:

@@ -4,7 +4,7 @@ import numpy as np
 
 from anagram_engine.arrays import Floats, Ints, Records
 from anagram_engine.bags import NUMBER
-from anagram_engine.beam import COMMA_NGRAM, PREFIX, Lattice, Moves, is_finished, top
+from anagram_engine.beam import COMMA_NGRAM, PREFIX, Lattice, Moves, is_finished, length, top
 from anagram_engine.puzzle import Puzzle
 from anagram_engine.sentences import COMMA, COMMA_SPACING, MARKS, Finalists, best_orders, unpadded
 from anagram_engine.speller import Speller
@@ -95,7 +95,7 @@ def _grow(
     moves = _with_commas(beam, lattice.moves(beam, SHORTLIST * rows, lead), puzzle)
     if not len(moves.word):
         return branches[:0]
-    heads, costs = speller.heads(moves.word, first=not beam["words"][0].any())
+    heads, costs = speller.heads(moves.word, first=not length(beam))
     neural, head, nodes = yield from _read(tree, speller, branches, moves.prefix, heads)
 
     # Until a long word's other tokens are in, the trigram keeps its first from flattering it.
@@ -122,7 +122,7 @@ def _with_commas(beam: Records, moves: Moves, puzzle: Puzzle) -> Moves:
     allowed = -(-len(puzzle.steering.phrase.letters) // COMMA_SPACING)
     prefixes, best = np.unique(moves.prefix, return_index=True)
     words = beam["words"][prefixes]
-    last = words[:, np.count_nonzero(beam["words"][0]) - 1]  # EDGE if there is no word yet
+    last = words[:, length(beam) - 1]  # EDGE if there is no word yet
     fits = (last > 0) & ((words == COMMA).sum(axis=1) < allowed)
     prefixes, prospect = prefixes[fits], moves.prospect[best[fits]]
     ngram, bonus = beam["ngram"][prefixes], beam["bonus"][prefixes]

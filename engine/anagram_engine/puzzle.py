@@ -40,6 +40,11 @@ class Board(NamedTuple):
     max_words: int
     open_ended: bool  # any word may end a sentence, at no cost
 
+    @property
+    def gain(self) -> Floats:
+        """What each word is worth without its context."""
+        return self.ngrams.unigram + self.bonus
+
 
 @dataclass(frozen=True)
 class Puzzle:

@@ -16,7 +16,7 @@ PATIENCE = 40  # bags visited in that search
 def suggest(puzzle: Puzzle, prefix: str, count: int) -> list[str]:
     board, table = puzzle.board, tabulate(puzzle.board)
     rests = puzzle.full_bag - board.bag
-    appeal = board.ngrams.unigram + board.bonus + LENGTH * board.size
+    appeal = board.gain + LENGTH * board.size
     if len(table.best):
         left = rests[:, NUMBER]
         appeal += np.where(table.fewest[left] < board.max_words, table.best[left], -np.inf)
