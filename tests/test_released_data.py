@@ -22,7 +22,7 @@ async def test_schema_0001_opens_whole(tmp_path):
     await database.close()
     assert (favorite.answers, favorite.note) == (["Mality Cove"], "chess")
     assert NameQuery(favorite.text, **favorite.options) == NameQuery("i love my cat", seed=1)
-    assert Query(found.text, **found.options) == Query("dormitory")
+    assert Query(found.text, **found.options) == Query("dormitory", rank="natural")
     assert found.answers == cached == ["Dirty room"]
     assert preferences.get("server 2") == {"private": True}
 

@@ -3,12 +3,13 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Coroutine
+from functools import partial
 from typing import Any
 
 import discord
 from discord.app_commands import Choice
 
-from anagram_bot import finding, markup
+from anagram_bot import markup
 from anagram_bot.reply import Reply
 from anagram_bot.services import Services
 from anagram_bot.shelves import caption
@@ -58,8 +59,8 @@ async def words(reply: Reply, typed: str) -> list[tuple[str, str]]:
     }
     text = await markup.readable(given.get("text") or "", reply.interaction)
     query = Query(text, language=reply.language(given.get("language")), include=kept, **steering)
-    query, services = finding.prepare(reply, query).query, reply.services
-    found = await services.in_slow_lane(lambda: services.engine.suggest(query, prefix, CHOICES))
+    suggest = partial(reply.services.engine.suggest, query, prefix, CHOICES, reply.blocked)
+    found = await reply.services.in_slow_lane(suggest)
     return [(text, text) for word in found if (text := plain(f"{kept} {word}", 200))]
 
 

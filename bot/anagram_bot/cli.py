@@ -123,6 +123,18 @@ def check(first: str, second: str, language: str | None, as_json: bool) -> None:
 
 
 @anagram.command()
+@click.argument("pair", metavar="[PHRASE ANSWER]", nargs=-1)
+@json_option
+def rate(pair: tuple[str, ...], as_json: bool) -> None:
+    """Rate ANSWER as an anagram of PHRASE, or each line "phrase<TAB>answer" of standard input."""
+    from anagram_bot import terminal
+
+    if len(pair) not in (0, 2):
+        raise click.UsageError("Give a PHRASE and an ANSWER, each in quotes, or neither.")
+    sys.exit(terminal.rate(settings(), pair, as_json))
+
+
+@anagram.command()
 @click.argument("files", metavar="FILE...", nargs=-1, required=True, type=EXISTING_FILE)
 @click.option("--language", metavar="CODE", required=True, help="A code such as sv or en-dickens.")
 @click.option("--encoding", default="utf-8", show_default=True, help="The files' encoding.")

@@ -7,7 +7,17 @@ import discord
 from discord import Interaction, app_commands
 from discord.app_commands import Range, describe, rename
 
-from anagram_bot import autocomplete, defaults, finding, guide, markup, naming, privacy, shelves
+from anagram_bot import (
+    autocomplete,
+    defaults,
+    finding,
+    guide,
+    markup,
+    naming,
+    privacy,
+    rating,
+    shelves,
+)
 from anagram_bot.options import FIND, NAME, PRIVATE
 from anagram_bot.reply import Reply, serve
 from anagram_bot.results import PER_PAGE
@@ -87,7 +97,7 @@ def register(tree: app_commands.CommandTree, services: Services) -> None:
         language: str | None = None,
         private: bool | None = None,
     ) -> None:
-        await run(interaction, finding.check, first, second, language, private)
+        await run(interaction, rating.check, first, second, language, private)
 
     @group.command(description="Browse what you have asked for")
     @describe(search=SEARCH)
@@ -123,8 +133,8 @@ def register(tree: app_commands.CommandTree, services: Services) -> None:
     @describe(
         language="The server's default language.",
         private="Whether replies are private unless the user says otherwise.",
-        block="Words that answers must never hold here.",
-        unblock="Words to allow again.",
+        block="Words or phrases that answers must never hold here, with commas between them.",
+        unblock="Words or phrases to allow again.",
         reset="Erase all of this server's settings.",
     )
     @suggesting(language=autocomplete.languages)

@@ -4,9 +4,10 @@ from anagram_bot.pages import Page
 from anagram_bot.reply import Reply
 from anagram_bot.wording import escaped
 from anagram_engine.errors import Refusal
-from anagram_engine.letters import MAX_LETTERS, split_words, tidy
+from anagram_engine.letters import MAX_LETTERS
+from anagram_engine.wordlists import phrases
 
-MAX_BLOCKED = 100  # words
+MAX_BLOCKED = 100  # words and phrases
 
 
 async def for_user(reply: Reply, language: str | None, reset: bool) -> None:
@@ -29,10 +30,12 @@ async def for_server(
         values["language"] = reply.language(language)
     if private is not None:
         values["private"] = private
-    added, removed = (set(split_words(tidy(words).lower())) for words in (block, unblock))
+    added, removed = set(phrases(block, "block")), set(phrases(unblock, "unblock"))
     blocked = sorted((set(values.pop("blocked", [])) | added) - removed)
     if len(blocked) > MAX_BLOCKED or any(len(word) > MAX_LETTERS for word in blocked):
-        raise Refusal(f"The limit is {MAX_BLOCKED} blocked words, of {MAX_LETTERS} letters each.")
+        raise Refusal(
+            f"The limit is {MAX_BLOCKED} words or phrases, of {MAX_LETTERS} characters each."
+        )
     if blocked:
         values["blocked"] = blocked
     await reply.services.preferences.set(f"server {interaction.guild_id}", values)
@@ -40,6 +43,6 @@ async def for_server(
         "**This server's defaults**",
         f"Language: {values.get('language', reply.services.settings.language)}",
         f"Replies: {'private' if values.get('private') else 'public'}",
-        f"Blocked words: {escaped(', '.join(blocked), 1700) or 'none'}",
+        f"Blocked: {escaped(', '.join(blocked), 1700) or 'none'}",
     ]
     await reply.show(Page("\n".join(lines)))

@@ -89,4 +89,4 @@ def _key(settings: Settings) -> str:
 
 def _search(engine: Engine, code: str) -> str:
     engine.warm_up(Query("", language=code))
-    return " and ".join(engine.models.names(code)) if engine.models.serve(code) else "n-grams"
+    return ", ".join(dict.fromkeys(engine.models.needed(code, None, Query.rank))) or "n-grams"

@@ -15,7 +15,6 @@ from anagram_bot.wording import escaped
 from anagram_db.entries import Entry
 from anagram_engine.errors import Refusal
 from anagram_engine.executor import Ticket
-from anagram_engine.letters import compare
 from anagram_engine.query import Query, Result
 from anagram_engine.search import Search
 
@@ -26,10 +25,9 @@ FIRST_NEWS, NEXT_NEWS = 1.0, 3.0  # seconds between progress edits
 
 
 def prepare(reply: Reply, query: Query) -> Search:
-    """With the server's blocked words, and enough answers for More. In dfs, the count is K."""
+    """With the server's blocklist, and enough answers for More. In dfs, the count is K."""
     count = query.count if query.method == "dfs" else KEPT
-    exclude = " ".join([query.exclude, *reply.blocked])
-    return reply.services.engine.prepare(replace(query, count=count, exclude=exclude))
+    return reply.services.engine.prepare(replace(query, count=count), reply.blocked)
 
 
 async def find(reply: Reply, text: str, private: bool | None = None, **options: Any) -> None:
@@ -43,9 +41,8 @@ async def find(reply: Reply, text: str, private: bool | None = None, **options: 
     chosen = {name: value for name, value in asdict(query).items() if name != "text"}
     digits = search.steering.phrase.digits
     remarks = [wording.left_out(digits)] if digits else []
-    entry = Entry(
-        reply.user, "history", "find", query.text, [], chosen, reply.private, remarks=remarks
-    )
+    entry = Entry(reply.user, "history", "find", query.text, [], chosen, reply.private)
+    entry = replace(entry, remarks=remarks, screened=True)
     answers = await _cached(reply, key := search.key)
     if answers is not None:
         entry = replace(entry, answers=answers)
@@ -167,15 +164,3 @@ async def _refinable(reply: Reply, id: str) -> Entry:
     if (entry.shelf, entry.kind) != ("history", "find"):
         raise Refusal("Only a search can be refined. Start one with `/anagram find`.")
     return entry
-
-
-async def check(
-    reply: Reply, first: str, second: str, language: str | None, private: bool | None
-) -> None:
-    alphabet = reply.alphabet(language)
-    first, second = await asyncio.gather(
-        *(markup.readable(t, reply.interaction) for t in (first, second))
-    )
-    verdict = wording.verdict(compare(first, second, alphabet))
-    page = Page(f"**{escaped(first)}** and **{escaped(second)}**\n{verdict}")
-    await reply.send(page, reply.wants_private(private))

@@ -10,7 +10,8 @@ HELP = """\
 `/anagram find text: Samantha Whitfield include: film max-words: 6` steers the search.
 Add `private: True` to keep it to yourself. Right-click a member or a message, then Apps, to \
 anagram that.
-`/anagram check first: listen second: silent` says whether two phrases match.
+`/anagram check first: listen second: silent` says whether two phrases match, and can rate \
+your own anagram.
 
 **Secret usernames**
 `/anagram name secret: i love my cat style: handle` makes names that only you know to be anagrams.

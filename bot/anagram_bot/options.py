@@ -4,7 +4,7 @@ FIND = {
     "text": "The name or phrase to rearrange, up to 60 letters.",
     "count": "How many to show.",
     "effort": "How long to search.",
-    "rank": "natural reads best; apt also says something about your text.",
+    "rank": "best has sense and spark; natural only reads well; apt comments on your text.",
     "method": "neural is the default; dfs and ngram are the two published methods.",
     "language": "The language of the answers.",
     "include": "Words that must appear, anywhere.",

@@ -7,6 +7,7 @@ from anagram_bot.animation import animate
 from anagram_bot.logs import describe
 from anagram_bot.pages import Attachment, Page, button, menu
 from anagram_bot.reply import STORAGE_FAULTS, Reply
+from anagram_bot.screening import LEFT_OUT, screened
 from anagram_bot.wording import escaped, plain
 from anagram_db.entries import Entry
 from anagram_db.errors import Full
@@ -19,7 +20,9 @@ PER_PAGE = 10  # at most
 
 
 def shown(entry: Entry, start: int) -> list[tuple[int, str]]:
-    return list(enumerate(entry.answers))[start : start + entry.options["count"]]
+    """A page's answers with their places, less those that screening has emptied."""
+    places = list(enumerate(entry.answers))[start : start + entry.options["count"]]
+    return [(at, answer) for at, answer in places if answer]
 
 
 def listing(entry: Entry, start: int) -> list[str]:
@@ -41,10 +44,10 @@ def page(entry: Entry, start: int = 0, unsaved: str = "") -> Page:
         controls.append(button("More", "more", entry.id, min(start + count, len(entry.answers))))
     if is_find:
         controls.append(button("Refine", "refine", entry.id))
-    controls.append(button("Animate", "animate", entry.id, start))
-    return Page(
-        content, [*controls, menu("Save a favorite", shown(entry, start), "save", entry.id)]
-    )
+    if answers := shown(entry, start):
+        controls.append(button("Animate", "animate", entry.id, answers[0][0]))
+        controls.append(menu("Save a favorite", answers, "save", entry.id))
+    return Page(content, controls)
 
 
 async def record(reply: Reply, entry: Entry, cache_key: str | None = None) -> str:
@@ -79,7 +82,8 @@ async def save(reply: Reply, id: str, index: str) -> None:
     answer = answer_at(source, index)
     favorite = Entry(reply.user, "favorites", source.kind, source.text, [answer], source.options)
     favorite_id = entries.favorite_id(reply.user, id, answer)
-    is_new = await entries.add(replace(favorite, id=favorite_id, private=source.private))
+    favorite = replace(favorite, id=favorite_id, private=source.private, screened=source.screened)
+    is_new = await entries.add(favorite)
     news = "is saved in" if is_new else "was already in"
     controls = [button("Open", "open", favorite_id, 0)]
     await reply.show(Page(f"**{escaped(answer)}** {news} your favorites.", controls))
@@ -92,7 +96,9 @@ async def animation(reply: Reply, id: str, index: str) -> None:
     entry = await reply.entry(id, shared=True)
     if entry.shelf == "riddles" or (entry.private and not reply.private):
         raise Refusal("That would give its secret away. Open it from `/anagram favorites`.")
-    answer = answer_at(entry, index)
+    entry = await screened(reply, entry)
+    if not (answer := answer_at(entry, index)):
+        raise Refusal(LEFT_OUT)
     alphabet = reply.alphabet(entry.options["language"])
     gif = await reply.services.in_slow_lane(lambda: animate(entry.text, answer, alphabet))
     alt = f"The letters of “{plain(entry.text, 300)}” glide into place to spell “{answer}”."

@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable
 from typing import Any, cast
 
-from anagram_bot import finding, privacy, results, sharing, shelves
+from anagram_bot import finding, privacy, rating, results, sharing, shelves
 from anagram_bot.reply import Reply
 from anagram_engine.errors import Refusal
 
@@ -21,6 +21,7 @@ ACTIONS: dict[str, Callable[..., Awaitable[None]]] = {
     "noted": shelves.noted,
     "open": shelves.open_entry,
     "post": sharing.post,
+    "rate": rating.rate,
     "refine": finding.refine,
     "refined": finding.refined,
     "riddle": sharing.riddle,

@@ -1,7 +1,7 @@
 """What every command and button shares."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING, TypeVar
 
@@ -13,6 +13,7 @@ from anagram_db.entries import Entries
 from anagram_db.preferences import Preferences
 from anagram_engine.engine import Engine
 from anagram_engine.executor import Executor, Limits, Ticket
+from anagram_engine.query import Rating
 
 if TYPE_CHECKING:
     from anagram_bot.reply import Reply
@@ -36,7 +37,16 @@ class Services:
         self.tickets: dict[str, Ticket] = {}  # their searches, by history entry
         self.warm = self.stopping = False
         self._slow_lane = ThreadPoolExecutor(1, "slow-lane")
+        self._judge_lane = ThreadPoolExecutor(1, "judge-lane")  # it may wait for a download
 
     async def in_slow_lane(self, work: Callable[[], T]) -> T:
         """For drawing and suggesting: a pile of those must not take the threads that make names."""
         return await asyncio.get_running_loop().run_in_executor(self._slow_lane, work)
+
+    async def rate(
+        self, text: str, answers: Sequence[str], blocked: Sequence[str] = ()
+    ) -> list[Rating]:
+        loop = asyncio.get_running_loop()
+        return await loop.run_in_executor(
+            self._judge_lane, self.engine.rate_all, text, answers, blocked
+        )

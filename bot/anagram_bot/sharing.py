@@ -7,9 +7,12 @@ from discord import ButtonStyle
 
 from anagram_bot.pages import Page, button, field, form
 from anagram_bot.reply import Reply
+from anagram_bot.screening import LEFT_OUT, screened
 from anagram_bot.wording import escaped
 from anagram_db.entries import Entry
 from anagram_engine.errors import Refusal
+from anagram_engine.rules import runs
+from anagram_engine.wordlists import MAX_PHRASE
 
 
 async def _favorite(reply: Reply, id: str) -> Entry:
@@ -20,16 +23,18 @@ async def _favorite(reply: Reply, id: str) -> Entry:
     return entry
 
 
-def _check_allowed(reply: Reply, entry: Entry, *texts: str) -> None:
+async def _check_allowed(reply: Reply, entry: Entry, source: str) -> None:
+    """`source` is the input, if that will be posted too."""
     alphabet = reply.alphabet(entry.options["language"])
-    words = {word for text in texts for word in alphabet.read(text).words}
-    if words & set(map(alphabet.fold, reply.blocked)):
-        raise Refusal("That holds a word that this server has blocked, so I can't post it here.")
+    said = runs(alphabet.read(source).words, MAX_PHRASE, " ")
+    blocked = {" ".join(alphabet.read(phrase).words) for phrase in reply.blocked}
+    if said & blocked or not (await screened(reply, entry)).answers[0]:
+        raise Refusal(LEFT_OUT)
 
 
 async def post(reply: Reply, id: str) -> None:
     entry = await _favorite(reply, id)
-    _check_allowed(reply, entry, entry.answers[0], "" if entry.private else entry.text)
+    await _check_allowed(reply, entry, "" if entry.private else entry.text)
     source = "" if entry.private else f", an anagram of {escaped(entry.text)}"
     content = f"<@{reply.user}> shares **{escaped(entry.answers[0])}**{source}"
     await reply.send(Page(content), private=False)
@@ -37,7 +42,7 @@ async def post(reply: Reply, id: str) -> None:
 
 async def riddle(reply: Reply, id: str, confirmed: str = "") -> None:
     favorite = await _favorite(reply, id)
-    _check_allowed(reply, favorite, favorite.answers[0], favorite.text)
+    await _check_allowed(reply, favorite, favorite.text)
     if favorite.private and not confirmed:
         warning = "Whoever solves this riddle **reveals your secret** to the channel. Post it?"
         agree = button("Post the riddle", "riddle", id, "yes", style=ButtonStyle.danger)

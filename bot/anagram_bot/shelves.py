@@ -8,6 +8,7 @@ from discord import ButtonStyle
 from anagram_bot import naming, results
 from anagram_bot.pages import Control, Page, button, field, form, menu
 from anagram_bot.reply import Reply
+from anagram_bot.screening import screened
 from anagram_bot.wording import escaped, plain
 from anagram_db.entries import Entry, Shelf
 from anagram_engine.errors import Refusal
@@ -137,7 +138,7 @@ async def more(reply: Reply, id: str, start: str) -> None:
         entry = await naming.extended(reply, entry)
         await reply.services.entries.update(entry)
     in_place = reply.private or (entry.user == reply.user and not entry.private)
-    await (reply.show if in_place else reply.send)(results.page(entry, at))
+    await (reply.show if in_place else reply.send)(results.page(await screened(reply, entry), at))
 
 
 async def note(reply: Reply, id: str) -> None:

@@ -1,4 +1,4 @@
-"""`find`, `name` and `check` in the terminal. Each returns the exit status."""
+"""`find`, `name`, `check` and `rate` in the terminal. Each returns the exit status."""
 
 import gc
 import json
@@ -77,6 +77,34 @@ def check(settings: Settings, first: str, second: str, code: str | None, as_json
     return not result.are_anagrams
 
 
+def rate(settings: Settings, pair: Sequence[str], as_json: bool) -> int:
+    from anagram_engine.engine import Engine
+
+    engine = Engine(settings.languages_dir, settings.models)
+    for fields in [pair] if pair else (line.split("\t") for line in _lines()):
+        text, *others = (field.strip() for field in fields)
+        try:
+            if len(others) != 1:
+                raise Refusal("A line needs a phrase and an answer, with one tab between them.")
+            rating = engine.rate(text, answer := others[0])
+        except Refusal as refusal:
+            _report(refusal, text, as_json)
+            if pair:
+                return 1
+            continue
+        if as_json:
+            click.echo(json.dumps({"input": text, "answer": answer, **asdict(rating)}))
+        else:
+            warning = " A search would leave it out as harmful." if rating.harmful else ""
+            click.echo(f"{answer}: {wording.marks(rating)}{warning}")
+    return 0
+
+
+def _report(refusal: Refusal, text: str, as_json: bool) -> None:
+    message = json.dumps({"input": text, "error": str(refusal)}) if as_json else str(refusal)
+    click.echo(message, err=not as_json)
+
+
 def _each(
     words: Sequence[str], solve: Callable[[str], tuple[Sequence[Answer], float]], as_json: bool
 ) -> int:
@@ -87,10 +115,7 @@ def _each(
         try:
             answers, seconds = solve(text)
         except Refusal as refusal:
-            message = (
-                json.dumps({"input": text, "error": str(refusal)}) if as_json else str(refusal)
-            )
-            click.echo(message, err=not as_json)
+            _report(refusal, text, as_json)
             if words:
                 return 1
             continue

@@ -1,9 +1,11 @@
 """Sentences that more than one command says, and the escaper for users' text."""
 
+import re
 import string
 import unicodedata
 
 from anagram_engine.letters import Comparison
+from anagram_engine.query import Rating
 
 _HARMLESS = "',?!"
 
@@ -22,6 +24,10 @@ def escaped(text: str, limit: int = 200) -> str:
         return f"\\{c}" if c in string.punctuation and c not in _HARMLESS else c
 
     return _clipped([literal(c) for c in _visible(text)], limit)
+
+
+def unescaped(text: str) -> str:
+    return re.sub(r"\\(.)", r"\1", text)
 
 
 def _visible(text: str) -> list[str]:
@@ -49,3 +55,7 @@ def verdict(result: Comparison) -> str:
     sides = ("first", result.only_first), ("second", result.only_second)
     spare = [f"Left over in the {side}: {plain(' '.join(s), 300)}." for side, s in sides if s]
     return " ".join(["No, those are not anagrams.", *spare])
+
+
+def marks(rating: Rating) -> str:
+    return f"Sense {rating.sense:.1f} of 5, spark {rating.spark:.1f} of 2."

@@ -34,6 +34,7 @@ class Entry:
     private: bool = True  # the text has not been shown in a channel
     note: str = ""
     remarks: list[str] = field(default_factory=list)  # the small print under a result
+    screened: bool = False  # its answers were checked for harm as whole phrases
     id: str = field(default_factory=lambda: secrets.token_hex(12))
     created: int = field(default_factory=now)  # microseconds since 1970
 

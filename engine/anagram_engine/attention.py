@@ -15,7 +15,7 @@ class Pool:
 
     def __init__(self) -> None:
         self.free: list[int] = []
-        self.last = 0  # the slot most recently taken: the highest of its pass
+        self.highest = 0  # of the slots ever taken
         self.depth = np.zeros(0, np.int64)
         self.lineage = np.zeros((0, MAX_DEPTH), np.int32)  # slots from the root down to each node
         self._stores: dict[object, Tensor] = {}
@@ -26,7 +26,8 @@ class Pool:
             self.depth = np.pad(self.depth, (0, GROWTH))
             self.lineage = np.pad(self.lineage, ((0, GROWTH), (0, 0)))
             self.free += reversed(range(size, size + GROWTH))
-        slot = self.last = self.free.pop()
+        slot = self.free.pop()
+        self.highest = max(self.highest, slot)
         depth = self.depth[slot] = self.depth[parent] + 1 if parent >= 0 else 0
         self.lineage[slot] = self.lineage[parent]
         self.lineage[slot, depth:] = slot  # padding too must point at finite values
@@ -34,8 +35,8 @@ class Pool:
 
     def write(self, name: object, slots: Tensor, rows: Tensor) -> Tensor:
         store = self._stores.get(name, rows[:0])
-        if len(store) <= self.last:
-            grown = rows.new_empty((self.last // GROWTH + 1) * GROWTH, *rows.shape[1:])
+        if len(store) <= self.highest:
+            grown = rows.new_empty((self.highest // GROWTH + 1) * GROWTH, *rows.shape[1:])
             grown[: len(store)] = store
             store = self._stores[name] = grown
         return store.index_copy_(0, slots, rows)

@@ -7,14 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from anagram_engine import bags, heap
+from anagram_engine import bags, heap, student
 from anagram_engine.arrays import Bools, Floats, Ints, Records
 from anagram_engine.bags import NUMBER
 from anagram_engine.compiled import compiled
 from anagram_engine.endings import Endings, outlook
+from anagram_engine.finalists import Finalists
 from anagram_engine.ngrams import EDGE, NEVER, NGrams, log_probability, next_words, trigram
 from anagram_engine.puzzle import Board, Puzzle
-from anagram_engine.sentences import COMMA, WORDS, Finalists, score
+from anagram_engine.sentences import COMMA, WORDS
 
 UNTRIED = -2.0  # nats on a bigram outlook, where the trigram's beam did not think it worth a place
 COMMA_NGRAM = -4.0  # the trigram knows no punctuation, so this stands for its log probability
@@ -81,7 +82,7 @@ class Lattice(NamedTuple):
         """The lattice with exact trigram outlooks along the sentences that the trigram found."""
         words = finalists.sentences["words"].T
         order = np.lexsort(words[words.any(axis=1).sum() :: -1])
-        routes = Routes(words[:, order].copy(), score(finalists.sentences)[order])
+        routes = Routes(words[:, order].copy(), finalists.sentences["score"][order])
         return self._replace(routes=routes)
 
     def root(self) -> Records:
@@ -103,7 +104,8 @@ class Lattice(NamedTuple):
         board, best = self.puzzle.board, heap.empty(count)
         out = Moves(*np.empty((2, count), int), *np.empty((3, count), np.float32))
         scratch = np.empty(len(board.size), np.float32), np.empty(len(board.size), np.int32)
-        _moves(board, self.endings, self.routes, prefixes, best, out, *scratch)
+        memory = np.empty((3, len(board.student.value)), np.float32)
+        _moves(board, self.endings, self.routes, prefixes, best, out, *scratch, memory)
         moves = out.only(heap.kept(best))
         return moves.only(top(moves.prospect + prefixes.lead[moves.prefix], count))
 
@@ -170,25 +172,33 @@ def _moves(
     out: Moves,
     row: Floats,
     found: Ints,
+    memory: Floats,
 ) -> None:
     """Offer the heap every word that leaves a way to finish, after every prefix."""
     untried = UNTRIED if len(routes.score) else 0.0
+    carried, state, carried_on = memory[0], memory[1], memory[2]
     for prefix in range(len(beam.words)):
         said, rest, spare = beam.words[prefix], beam.rest[prefix], board.max_words - 1
         for earlier in said:
             spare -= earlier != COMMA and board.size[earlier] > 0
         first, second = _context(said)
         next_words(board.ngrams, first, second, row)
+        student.read(board.student, said, carried, state)
         route, last_route, place = _along(routes, said)
         for at in range(bags.fitting(rest, board.bag, board.packing.guard, found)):
             word = found[at]
             if not board.size[word] or row[word] < NEVER / 2:
                 continue
-            ahead = outlook(board, endings, word, rest[NUMBER] - board.bag[word, NUMBER], spare)
+            left = rest[NUMBER] - board.bag[word, NUMBER]
+            ahead = outlook(board, endings, word, left, spare)
             if ahead < NEVER / 2:
                 continue
             ngram = beam.ngram[prefix] + row[word]
             bonus = beam.bonus[prefix] + board.bonus[word] + STUTTER * (word == second)
+            bonus += student.step(board.student, carried, word, state)
+            if not left:
+                student.carry(board.student, state, carried_on)
+                bonus += student.step(board.student, carried_on, EDGE, state)
             for earlier in said:
                 bonus += (earlier == word) * (REPEAT if board.size[word] > 2 else REPEAT_SHORT)
             known = NEVER
@@ -213,5 +223,5 @@ def by_ngrams(lattice: Lattice, width: int, floor: float = NEVER / 2) -> Finalis
         finished.append(beam[is_finished(beam)])
         beam = beam[~is_finished(beam) & (beam["ngram"] >= floor)]
     done = np.concatenate(finished)
-    finalists.add(done["words"], lattice.closed(done), done["bonus"])
+    finalists.add(done["words"], lattice.closed(done) + done["bonus"])
     return finalists

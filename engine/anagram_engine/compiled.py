@@ -20,4 +20,5 @@ def compiled(function: Callable[P, R]) -> Callable[P, R]:
     of arrays is handed to a small function in an inner loop.
     """
     options: dict[str, Any] = {"cache": True, "nogil": True, "_nrt": False}
+    options["fastmath"] = {"reassoc", "contract", "nsz"}  # so that sums run in vector registers
     return cast(Callable[P, R], numba.njit(**options)(function))

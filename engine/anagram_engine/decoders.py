@@ -13,14 +13,14 @@ from torch.nn import functional
 
 from anagram_engine.attention import MAX_DEPTH, Rows
 from anagram_engine.layers import Linear, Placement
-from anagram_engine.output import OutputLayer
+from anagram_engine.output import Output, OutputLayer
 
 Config = Mapping[str, Any]  # a model's config.json
 Weights = Mapping[str, Tensor]
 
 
 class Decoder(Protocol):
-    output: OutputLayer
+    output: Output
 
     def __call__(self, tokens: Tensor, rows: Rows) -> Tensor:
         """The last hidden state, [rows, width], of each row's token."""
@@ -48,7 +48,7 @@ class Gpt2:
             for n in range(config["n_layer"])
         ]
         self._last = norm("ln_f")
-        self.output = OutputLayer(self._table)
+        self.output: Output = OutputLayer(self._table)
 
     def __call__(self, tokens: Tensor, rows: Rows) -> Tensor:
         def normed(by: tuple[Tensor, Tensor]) -> Tensor:
@@ -91,7 +91,7 @@ class Llama:
         angles = torch.arange(MAX_DEPTH)[:, None, None] * speeds  # [depth, 1, size / 2]
         self._cos = place(torch.cat([angles.cos(), angles.cos()], -1))
         self._sin = place(torch.cat([-angles.sin(), angles.sin()], -1))
-        self.output = OutputLayer(self._table)
+        self.output: Output = OutputLayer(self._table)
 
     def __call__(self, tokens: Tensor, rows: Rows) -> Tensor:
         def normed(by: Tensor) -> Tensor:

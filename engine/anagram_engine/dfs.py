@@ -7,14 +7,17 @@ import numpy as np
 
 from anagram_engine import bags
 from anagram_engine.arrays import Floats, Ints
+from anagram_engine.finalists import Finalists
 from anagram_engine.query import Query
-from anagram_engine.sentences import Finalists, score
+from anagram_engine.ranking import finds_harm
 from anagram_engine.speller import Speller
 from anagram_engine.tokens import CausalModel, Next, Steps, Tree, sequence_scores
 
 
-def search(finalists: Finalists, model: CausalModel, query: Query) -> Steps[None]:
-    """Add each sentence to `finalists` as it is found. A step is the visit of one prefix."""
+def search(
+    finalists: Finalists, model: CausalModel, query: Query, judge: CausalModel | None
+) -> Steps[None]:
+    """Add each harmless sentence to `finalists` as it is found. A step is one prefix's visit."""
     puzzle = finalists.puzzle
     board, speller = puzzle.board, Speller(puzzle, model)
     lengths = np.array([len(word) or 1 for word in puzzle.folded])
@@ -46,10 +49,14 @@ def search(finalists: Finalists, model: CausalModel, query: Query) -> Steps[None
             continue
         steps += 1
         if not rest[bags.NUMBER]:
+            if not finalists.allows(np.array(words)):
+                continue
+            if judge and (yield from finds_harm(judge, puzzle, words)):
+                continue
             end = yield from chances(words, [(speller.marks[0],)], np.zeros(1))
             finalists.add(np.array([words]), so_far + end)
             if query.bound and len(best := finalists.best()) >= query.count:
-                bound = score(best)[query.count - 1]
+                bound = best["score"][query.count - 1]
         elif len(words) - len(puzzle.opening) < board.max_words:
             fits = found[: bags.fitting(rest, board.bag, board.packing.guard, found)]
             if len(fits := fits[board.size[fits] > 0]):

@@ -1,13 +1,14 @@
 """The library's front door."""
 
 import threading
+from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from anagram_engine import puzzle, steering, suggestions
-from anagram_engine.languages import Languages
-from anagram_engine.models import ModelChoice, Models
-from anagram_engine.query import Query, Result
+from anagram_engine import judge, puzzle, steering, suggestions
+from anagram_engine.languages import ENGLISH, Languages
+from anagram_engine.models import JUDGE, ModelChoice, Models
+from anagram_engine.query import Query, Rating, Result
 from anagram_engine.search import Search
 from anagram_engine.tokens import run
 
@@ -20,9 +21,12 @@ class Engine:
         self.models = Models(models or ModelChoice())
         self._searching = threading.Lock()
 
-    def prepare(self, query: Query) -> Search:
-        """Check a query, raising `Refusal` if it cannot be met. An `Executor` runs the result."""
-        return Search(query, self.languages[query.language], self.models)
+    def prepare(self, query: Query, blocked: Iterable[str] = ()) -> Search:
+        """Check a query, raising `Refusal` if it cannot be met. An `Executor` runs the result.
+
+        `blocked` adds words and phrases to the language's blocklist.
+        """
+        return Search(query, self.languages[query.language], self.models, blocked)
 
     def find(self, query: Query) -> Result:
         """Search in this thread. Not for an engine that an `Executor` is using."""
@@ -46,8 +50,23 @@ class Engine:
             self.models.causal(name)
         words.result()
 
-    def suggest(self, query: Query, prefix: str = "", count: int = 25) -> list[str]:
+    def suggest(
+        self, query: Query, prefix: str = "", count: int = 25, blocked: Iterable[str] = ()
+    ) -> list[str]:
         """Words that could be added to the query's `include`. Needs no neural model."""
         language = self.languages[query.language]
-        problem = puzzle.build(query, steering.read(query, language), language)
+        problem = puzzle.build(query, steering.read(query, language, blocked), language)
         return suggestions.suggest(problem, language.alphabet.read(prefix).letters, count)
+
+    def rate(self, text: str, answer: str) -> Rating:
+        """The judge's opinion of an English answer. Any thread may ask, at any time."""
+        return self.rate_all(text, [answer])[0]
+
+    def rate_all(
+        self, text: str, answers: Sequence[str], blocked: Iterable[str] = ()
+    ) -> list[Rating]:
+        """`rate` for many answers to one input, in one pass."""
+        english = self.languages[ENGLISH]
+        phrase, *_ = map(english.read, [text, *answers])
+        screen = english.screen(phrase, english.blocklist.plus(blocked))
+        return run(judge.rate(self.models.causal(JUDGE), phrase, answers, screen, english.lexicon))

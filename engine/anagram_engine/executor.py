@@ -178,7 +178,7 @@ class Executor:
             job.ask = next(job.steps) if job.reply is None else job.steps.send(job.reply)
             # The clock starts here, so that loading a model does not count against a search.
             job.deadline = min(job.deadline, time.monotonic() + self.limits.deadline)
-            if time.monotonic() >= job.deadline:
+            if time.monotonic() >= job.deadline and job.search.can_stop:
                 self._finish(job, Result(job.search.best(), complete=False))
         except StopIteration as stop:
             self._finish(job, stop.value)

@@ -12,6 +12,14 @@ T = TypeVar("T")
 # Otherwise the hub's client calls home even for files on disk, and waits 3 s if nothing answers.
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 
+# The default models' commits. The judge is fitted to exact weights, and answers should not drift.
+PINNED = {
+    "distilbert/distilgpt2": "2290a62682d06624634c1f46a6ad5be0f47f38aa",
+    "openai-community/gpt2": "607a30d783dfa663caf39e06633721c8d4cfcd7e",
+    "HuggingFaceTB/SmolLM2-135M": "93efa2f097d58c2a74874c7e644dbc9b0cee75a2",
+    "HuggingFaceTB/SmolLM2-1.7B": "effd688a12921b4cc83e3312b6feb579f70f9c71",
+}
+
 
 def fetched(name: str, load: Callable[[bool], T]) -> T:
     """`load` is told whether to stay offline. It tries that first, to need no network."""
@@ -35,6 +43,8 @@ def revision(name: str) -> str:
     if Path(name).is_dir():
         files = sorted(Path(name).iterdir())
         return repr([(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files])
+    if name in PINNED:
+        return PINNED[name]
     try:
         config = try_to_load_from_cache(name, "config.json")
     except ValueError:  # neither a folder nor a hub name, as loading it will report

@@ -2,16 +2,18 @@
 
 import hashlib
 import threading
+from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from anagram_engine.archive import SUFFIX, Archive
 from anagram_engine.errors import Refusal
-from anagram_engine.letters import MAX_LETTERS, Alphabet, Phrase
-from anagram_engine.offensive import Blocklist
+from anagram_engine.letters import MAX_LETTERS, Alphabet, Phrase, is_name
+from anagram_engine.offensive import Blocklist, Screen
+from anagram_engine.rules import LONGEST_TERM, NAMED, runs
 from anagram_engine.spelling import Spelling
-from anagram_engine.wordlists import read_words
+from anagram_engine.wordlists import read_phrases, read_words
 
 if TYPE_CHECKING:
     from anagram_engine.lexicon import Lexicon
@@ -21,18 +23,24 @@ ENGLISH_FILE = Path(__file__).parent / "data" / f"{ENGLISH}{SUFFIX}"
 ADDED_FREQUENCY = -11.0  # natural log; generous, as an operator adds a word to see it used
 
 
+def is_english(code: str) -> bool:
+    """The judge knows no other language."""
+    return code.partition("-")[0] == ENGLISH
+
+
 class Language:
     def __init__(self, code: str, file: Path, added: list[str], blocked: list[str]) -> None:
         self.code = code
         self._archive = Archive(file)
         self.alphabet = Alphabet(self._archive.text("alphabet"))
-        self.blocklist = Blocklist(code, self.alphabet, blocked)
+        self.blocklist = Blocklist(code, self.alphabet).plus(blocked)
         self._added = added
         for word in added:
             folded = self.alphabet.fold(word)
             if not 0 < len(folded) <= MAX_LETTERS or set(folded) - set(self.alphabet.letters):
                 raise Refusal(f"The added word '{word}' cannot be spelled in '{code}'.")
-        contents = repr((self._archive.checksum, added, sorted(self.blocklist.words)))
+        lists = sorted(self.blocklist.words), sorted(blocked), self.blocklist.risks
+        contents = repr((self._archive.checksum, added, lists, self.blocklist.rules.checksum))
         self.version = hashlib.sha256(contents.encode()).hexdigest()
 
     def read(self, text: str, quote: bool = True) -> Phrase:
@@ -52,6 +60,13 @@ class Language:
                 "Try a shorter phrase."
             )
         return phrase
+
+    def screen(self, phrase: Phrase, blocklist: Blocklist) -> Screen:
+        """What tells the answers to this input that must be left out."""
+        written, about = self.lexicon.written, runs(phrase.words, LONGEST_TERM, " ")
+        if any(word not in written or is_name(written[word]) for word in phrase.words):
+            about.add(NAMED)
+        return Screen(blocklist, frozenset(about), written)
 
     @cached_property
     def lexicon(self) -> "Lexicon":
@@ -91,11 +106,12 @@ class Languages:
                         f"That language is not installed. Choose from: {', '.join(files)}. "
                         "`anagram train` adds one."
                     )
-                blocked = self._list("blocked.txt") + self._list(f"{code}.blocked.txt")
-                added = self._list(f"{code}.words.txt")
+                blocked = self._list("blocked.txt", read_phrases)
+                blocked += self._list(f"{code}.blocked.txt", read_phrases)
+                added = self._list(f"{code}.words.txt", read_words)
                 self._opened[code] = Language(code, files[code], added, blocked)
             return self._opened[code]
 
-    def _list(self, name: str) -> list[str]:
+    def _list(self, name: str, read: Callable[[Path], list[str]]) -> list[str]:
         path = self.folder and self.folder / name
-        return read_words(path) if path and path.exists() else []
+        return read(path) if path and path.exists() else []

@@ -21,6 +21,11 @@ def choose_device(name: str) -> torch.device:
         raise Unavailable(f"The device '{name}' cannot be used: {error}") from error
 
 
+def has_bfloat16() -> bool:
+    """Does the CPU multiply in bfloat16 natively? One that emulates it is slower that way."""
+    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
+
 class Placement:
     """Puts a model's weights on a device. Each is copied, which lets go of the mapped file."""
 
@@ -42,13 +47,15 @@ class Linear(nn.Module):
     """On a CPU, its weights are laid out for oneDNN once rather than on every call.
 
     At the 30 to 100 rows of a search's pass that is half as fast again, with the same result.
+    Where the CPU has bfloat16, the products are taken in that, and the rest stays in float32.
     """
 
     def __init__(self, place: Placement, weight: Tensor, bias: Tensor | None = None) -> None:
         super().__init__()
         self._bias = None if bias is None else place(bias)
         if place.device.type == "cpu" and torch.backends.mkldnn.is_available():
-            self._weight = torch.ops.mkldnn._reorder_linear_weight(weight.to(place.dtype), 64)
+            weight = weight.to(torch.bfloat16 if has_bfloat16() else torch.float32)
+            self._weight = torch.ops.mkldnn._reorder_linear_weight(weight, 64)
         else:
             self._weight = place(weight)
 
@@ -56,5 +63,5 @@ class Linear(nn.Module):
         if not self._weight.is_mkldnn:
             return nn.functional.linear(rows, self._weight, self._bias)
         packed = torch.ops.mkldnn._linear_pointwise
-        out: Tensor = packed(rows, self._weight, self._bias, "none", [], "")
-        return out
+        out: Tensor = packed(rows.to(self._weight.dtype), self._weight, self._bias, "none", [], "")
+        return out.to(rows.dtype)

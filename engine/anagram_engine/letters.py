@@ -22,6 +22,8 @@ _BOXED = regex.compile(r"[\u249c-\u24e9\U0001f110-\U0001f129\U0001f130-\U0001f18
 _INVISIBLE = regex.compile(r"\p{Default_Ignorable_Code_Point}")
 _SYMBOLS = regex.compile(r"[\p{S}\p{No}]")
 WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*(?:'\p{L}[\p{L}\p{M}]*)*")
+# Between the words of "SleepyPanda", but nowhere in "McDonald" or "sArCaSm".
+_HUMP = regex.compile(r"(?<=\p{Ll}{2})(?=\p{Lu}\p{Ll}{2})")
 _LATIN_LETTER = regex.compile(r"\p{Latin}")
 
 
@@ -38,6 +40,11 @@ def split_words(text: str) -> list[str]:
     return WORD.findall(text)
 
 
+def is_name(word: str) -> bool:
+    """For a word as it is written in the middle of a sentence."""
+    return word[:1].isupper() and word.partition("'")[0] != "I"
+
+
 @dataclass(frozen=True)
 class Phrase:
     """What counts in a piece of text."""
@@ -48,6 +55,11 @@ class Phrase:
     @cached_property
     def letters(self) -> str:
         return "".join(self.words)
+
+    @property
+    def title(self) -> str:
+        """As models read it: the same however it was typed."""
+        return " ".join(self.words).title()
 
 
 @dataclass(frozen=True)
@@ -77,7 +89,7 @@ class Alphabet:
                 f"in at most {MAX_CHARACTERS} characters."
             )
         text = tidy(text)
-        words = tuple(filter(None, map(self.fold, split_words(text))))
+        words = tuple(filter(None, map(self.fold, split_words(_HUMP.sub(" ", text)))))
         digits = "".join(str(unicodedata.decimal(c)) for c in text if c.isdecimal())
         return Phrase(words, digits)
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from anagram_engine.archive import Archive
 from anagram_engine.arrays import Bools, Floats, Ints
-from anagram_engine.letters import Alphabet
+from anagram_engine.letters import Alphabet, is_name
 from anagram_engine.ngrams import NGrams, extended
 
 RAREST = float(np.log(1e-7))  # the log frequency of a word that is rarer, or unknown
@@ -65,13 +65,18 @@ class Lexicon:
         share -= np.logaddexp.reduce(share)
         return share
 
+    @cached_property
+    def written(self) -> dict[str, str]:
+        """From a word in lower case to how it is written in the middle of a sentence."""
+        return {word.lower(): word for word in self.words}
+
     def fitting(self, letters: str) -> Ints:
         """The words that can be spelled from these letters, after the sentence edge."""
         return np.flatnonzero((self.counts <= letter_counts([letters], self.alphabet)).all(axis=1))
 
 
 def _names(words: list[str]) -> Bools:
-    return np.array([word[:1].isupper() and word.partition("'")[0] != "I" for word in words])
+    return np.array([is_name(word) for word in words])
 
 
 def letter_counts(folded: list[str], alphabet: Alphabet) -> Ints:

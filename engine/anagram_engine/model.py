@@ -1,5 +1,6 @@
 """The adapter to a causal language model: the only place that calls one."""
 
+import threading
 from collections.abc import Sequence
 from typing import Any
 
@@ -22,6 +23,7 @@ class LanguageModel:
     ) -> None:
         self._decoder, self._tokenizer, self._pool = decoder, tokenizer, Pool()
         self._spelled: dict[str, tuple[int, ...]] = {}
+        self._running = threading.Lock()  # a rating does not queue with the searches
         self.device = device
         self.batch = 256 if self.device.type == "cpu" else 4096  # rows in one pass
         self.start: list[int] = [opener, *self.encode(["\n"])[0]]
@@ -46,6 +48,10 @@ class LanguageModel:
     @torch.inference_mode()
     def answer(self, asks: Sequence[Next]) -> list[Floats]:
         """Compute every new node of the asks' trees together, then look up the tokens."""
+        with self._running:
+            return self._answer(asks)
+
+    def _answer(self, asks: Sequence[Next]) -> list[Floats]:
         computed = [len(ask.tree.slots) for ask in asks]
         while True:
             try:

@@ -9,16 +9,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from anagram_engine.errors import Unavailable
-from anagram_engine.languages import ENGLISH
+from anagram_engine.languages import ENGLISH, is_english
 from anagram_engine.query import Method, Rank
 from anagram_engine.tokens import CausalModel
 
 if TYPE_CHECKING:
     import torch
 
-# The model that guides the search, and the one that rescores its finalists.
+# The model that searches for fluent answers, and the stronger one that rescores and associates.
 SMALL = "distilbert/distilgpt2", "HuggingFaceTB/SmolLM2-135M"
 LARGE = "openai-community/gpt2", "HuggingFaceTB/SmolLM2-1.7B"
+JUDGE = "the judge"  # in place of a name; it always reads its own model
 LARGE_GIB = 12  # of GPU memory from which LARGE is the default
 RETRY = 60  # seconds before a model that failed to load is tried again
 
@@ -66,32 +67,38 @@ class Models:
         return language == ENGLISH or language in self.choice.by_language
 
     def names(self, language: str) -> tuple[str, str]:
-        """The language's searching model and its rescoring one."""
+        """The language's searching model and its stronger one."""
         if name := self.choice.by_language.get(language):
             return name, name
         model, rescorer = LARGE if self.roomy else SMALL
         return self.choice.model or model, self.choice.rescorer or rescorer
 
     def needed(self, language: str, method: Method | None, rank: Rank) -> list[str]:
-        """The causal models that such a search uses, in turn."""
+        """The models that such a search uses."""
         if method == "ngram" or not self.serve(language):
             return []
-        model, rescorer = self.names(language)
-        return [model] if method == "dfs" else [rescorer] if rank == "apt" else [model, rescorer]
+        model, stronger = self.names(language)
+        used = [model] if method == "dfs" else [stronger] if rank == "apt" else [model, stronger]
+        return used + [JUDGE] * is_english(language)
 
     def causal(self, name: str) -> CausalModel:
-        from anagram_engine import loading
-
-        ours = name in SMALL + LARGE and not Path(name).is_dir()
-        load = loading.directly if ours else loading.by_transformers
         with self._loading:
             if name not in self._loaded:
                 until, message = self._failed.get(name, (0, ""))
                 if time.monotonic() < until:
                     raise Unavailable(message)
                 try:
-                    self._loaded[name] = load(name, self.device)
+                    self._loaded[name] = self._load(name)
                 except Unavailable as error:
                     self._failed[name] = time.monotonic() + RETRY, str(error)
                     raise
             return self._loaded[name]
+
+    def _load(self, name: str) -> CausalModel:
+        from anagram_engine import loading
+
+        if name == JUDGE:
+            return loading.judge(self.device)
+        if name in SMALL + LARGE and not Path(name).is_dir():
+            return loading.directly(name, self.device)
+        return loading.by_transformers(name, self.device)

@@ -5,8 +5,9 @@ import numpy as np
 from anagram_engine.arrays import Floats, Ints, Records
 from anagram_engine.bags import NUMBER
 from anagram_engine.beam import COMMA_NGRAM, PREFIX, Lattice, Moves, is_finished, length, top
+from anagram_engine.finalists import Finalists
 from anagram_engine.puzzle import Puzzle
-from anagram_engine.sentences import COMMA, COMMA_SPACING, MARKS, Finalists, best_orders, unpadded
+from anagram_engine.sentences import COMMA, COMMA_SPACING, MARKS, best_orders, unpadded
 from anagram_engine.speller import Speller
 from anagram_engine.tokens import Next, Steps, Tree
 
@@ -55,7 +56,7 @@ def search(lattice: Lattice, tree: Tree, rows: int) -> Steps[Finalists]:
         neural, marks, _ = yield from _read(tree, speller, finished, owners, tokens)
         marks = marks.reshape(count, -1)
         fluency = _blend(neural + marks.max(axis=1), lattice.closed(prefixes))
-        finalists.add(prefixes["words"], fluency, prefixes["bonus"], marks.argmax(axis=1))
+        finalists.add(prefixes["words"], fluency + prefixes["bonus"], marks.argmax(axis=1))
     return finalists
 
 

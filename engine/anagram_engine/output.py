@@ -1,6 +1,7 @@
 """A model's output layer, cut down to the tokens that are asked about and a normaliser."""
 
 import math
+from typing import Protocol
 
 import numpy as np
 import torch
@@ -11,6 +12,22 @@ from anagram_engine.arrays import Ints
 # Byte-pair vocabularies are numbered roughly by frequency. The estimated normaliser sums the
 # first HEAD tokens and every STRIDE-th of the rest.
 HEAD, STRIDE = 2500, 24
+
+
+class Output(Protocol):
+    def scores(self, hidden: Tensor, rows: Ints, tokens: Ints, exact: bool) -> Tensor:
+        """A number for each token after its row of `hidden`."""
+
+
+class Head:
+    """The judge's last layer, which has a few outputs where a language model has tokens."""
+
+    def __init__(self, weight: Tensor, bias: Tensor) -> None:
+        self._weight, self._bias = weight, bias
+
+    def scores(self, hidden: Tensor, rows: Ints, tokens: Ints, exact: bool) -> Tensor:
+        outputs = torch.addmm(self._bias, hidden.float(), self._weight.T)
+        return outputs[torch.as_tensor(rows), torch.as_tensor(tokens)]
 
 
 class OutputLayer:

@@ -10,9 +10,9 @@ from transformers.pytorch_utils import Conv1D
 from transformers.utils import logging
 
 from anagram_engine.attention import Rows
-from anagram_engine.hub import fetched
+from anagram_engine.hub import PINNED, fetched
 from anagram_engine.layers import Linear, Placement
-from anagram_engine.output import OutputLayer
+from anagram_engine.output import Output, OutputLayer
 
 TREE_ATTENTION = "anagram_tree"
 
@@ -25,8 +25,9 @@ def pretrained(name: str) -> tuple[Any, Any]:
             logging.disable_progress_bar if offline else logging.enable_progress_bar
         )
         show_progress()
-        tokenizer = AutoTokenizer.from_pretrained(name, local_files_only=offline)
-        return AutoModelForCausalLM.from_pretrained(name, local_files_only=offline), tokenizer
+        where: dict[str, Any] = {"revision": PINNED.get(name, "main"), "local_files_only": offline}
+        tokenizer = AutoTokenizer.from_pretrained(name, **where)
+        return AutoModelForCausalLM.from_pretrained(name, **where), tokenizer
 
     return fetched(name, load)
 
@@ -60,7 +61,8 @@ class AnyDecoder:
         _fit(network, device)
         network.set_attn_implementation(TREE_ATTENTION)
         head = network.get_output_embeddings()
-        self._body, self.output = network.base_model, OutputLayer(head.weight, head.bias)
+        self._body = network.base_model
+        self.output: Output = OutputLayer(head.weight, head.bias)
 
     def __call__(self, tokens: Tensor, rows: Rows) -> Tensor:
         hidden: Tensor = self._body(

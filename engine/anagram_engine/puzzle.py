@@ -11,18 +11,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from anagram_engine import bags, ngrams
+from anagram_engine import bags, ngrams, student
 from anagram_engine.arrays import Bools, Floats, Ints
+from anagram_engine.errors import Refusal
 from anagram_engine.languages import Language
 from anagram_engine.letters import MAX_LETTERS
 from anagram_engine.lexicon import Lexicon, letter_counts
+from anagram_engine.offensive import Screen
 from anagram_engine.query import Query
 from anagram_engine.steering import Steering
 
-# All in nats.
+# All in nats. Where the judge's student runs, its bonuses take the place of the first two.
 RARITY = 0.5  # share of a word's log frequency given back: rare words are not unnatural
 NAME = -0.7
 KEPT, KEPT_SHORT, KEPT_STEM = -9.0, -0.5, -1.0  # for a word of the input
+RISK = -1.5  # for each unit of a word's `Blocklist.risk`
+TOO_RISKY = 3.0  # a word with more risk than this is used only where it is required
 UNKNOWN_FREQUENCY = -12.0
 MAX_VOCABULARY = 7000
 
@@ -36,6 +40,7 @@ class Board(NamedTuple):
     size: Ints  # [words] symbols spent
     bonus: Floats  # [words] added to a sentence's log probability for each use
     ngrams: ngrams.NGrams
+    student: student.Student
     symbol: Floats  # [symbols] log of each one's share of ordinary text
     max_words: int
     open_ended: bool  # any word may end a sentence, at no cost
@@ -49,11 +54,13 @@ class Board(NamedTuple):
 @dataclass(frozen=True)
 class Puzzle:
     steering: Steering
+    screen: Screen
     words: list[str]
     folded: list[str]
     is_name: Bools
     frequency: Floats  # natural log
     echo: Floats  # the part of each word's bonus that it loses for resembling the input
+    risk: Floats  # see `Blocklist.risk`
     in_input: Bools  # the input has these letters in a row
     tag: Ints  # a hash of each folded word: sentences with equal sums have the same words
     opening: tuple[int, ...]  # the words that every answer starts with; they spend nothing
@@ -64,15 +71,32 @@ class Puzzle:
     def full_bag(self) -> Ints:
         return self.board.packing.counts @ self.board.packing.unit
 
+    def total_risks(self, rows: Ints) -> Floats:
+        """For rows of words, which may be padded."""
+        said = ([self.words[word] for word in row if word > 0] for row in rows.tolist())
+        return np.fromiter(map(self.steering.blocklist.total_risk, said), float)
+
     def with_bonus(self, extra: Floats) -> "Puzzle":
         board = self.board._replace(bonus=(self.board.bonus + extra).astype(np.float32))
         return replace(self, board=board)
 
+    def with_common_words(self) -> "Puzzle":
+        """Rare words get nothing back. Association alone would favour them."""
+        return self.with_bonus(RARITY * self.frequency * (np.arange(len(self.words)) > 0))
+
+    def with_student(self) -> "Puzzle":
+        network, bonus = student.of(self.words)
+        bonus = (bonus + self.echo + RISK * self.risk).astype(np.float32)
+        return replace(self, board=self.board._replace(student=network, bonus=bonus))
+
 
 def build(query: Query, steering: Steering, language: Language) -> Puzzle:
+    screen = language.screen(steering.phrase, steering.blocklist)
+    if screen.stops(steering.opening + steering.included):
+        raise Refusal("The required words say something that I leave out. Choose others.")
     lexicon, required = _with_required(language.lexicon, steering.opening + steering.included)
     opening, included = required[: len(steering.opening)], required[len(steering.opening) :]
-    free = _free_words(query, steering, language, lexicon)
+    free = _free_words(query, steering, lexicon)
     # Each role of a word is a word of its own here: free, included, or part of the opening.
     needed = Counter(included)
     ids = np.concatenate([[0], free, list(needed), opening]).astype(np.int64)
@@ -90,11 +114,13 @@ def build(query: Query, steering: Steering, language: Language) -> Puzzle:
 
     folded, model = [lexicon.folded[at] for at in ids], lexicon.ngrams
     echo = np.pad(_unoriginal(folded[:n_free], steering.phrase.words), (0, len(ids) - n_free))
+    words = [lexicon.words[at] for at in ids]
+    risk = np.fromiter(map(steering.blocklist.risk, words), float)
     raw = query.method == "dfs" or query.ngram_model != "smoothed"
     bonus = np.zeros(len(ids))
     if not raw:
         bonus = -RARITY * lexicon.frequency[ids] + NAME * lexicon.is_name[ids]
-        bonus += echo
+        bonus += echo + RISK * risk
         bonus[0] = 0
     if query.ngram_model != "smoothed":
         model = model._replace(pair=lexicon.observed[0], triple=lexicon.observed[1])
@@ -108,17 +134,17 @@ def build(query: Query, steering: Steering, language: Language) -> Puzzle:
         counts.sum(axis=1),
         bonus.astype(np.float32),
         model,
+        student.absent(len(ids)),
         symbol.astype(np.float32),
         min(query.max_words or MAX_LETTERS, MAX_LETTERS) - len(opening),
         query.ngram_model != "smoothed",
     )
-    words = [lexicon.words[at] for at in ids]
     anywhere = range(n_free, n_free + len(needed))
     first = tuple(range(anywhere.stop, len(ids)))
     in_input = np.fromiter(map(steering.phrase.letters.__contains__, folded), bool)
-    traits = lexicon.is_name[ids], lexicon.frequency[ids], echo, in_input
+    traits = lexicon.is_name[ids], lexicon.frequency[ids], echo, risk, in_input
     tag = np.fromiter(map(hash, folded), np.int64)  # EDGE's is 0
-    return Puzzle(steering, words, folded, *traits, tag, first, anywhere, board)
+    return Puzzle(steering, screen, words, folded, *traits, tag, first, anywhere, board)
 
 
 def _with_required(lexicon: Lexicon, typed: tuple[str, ...]) -> tuple[Lexicon, list[int]]:
@@ -135,13 +161,14 @@ def _with_required(lexicon: Lexicon, typed: tuple[str, ...]) -> tuple[Lexicon, l
     return lexicon, [found[word] for word in typed]
 
 
-def _free_words(query: Query, steering: Steering, language: Language, lexicon: Lexicon) -> Ints:
+def _free_words(query: Query, steering: Steering, lexicon: Lexicon) -> Ints:
     def allowed(word: str, folded: str) -> bool:
         return (
             len(folded) >= query.min_length
             and folded not in steering.excluded
             and not (word.endswith("'s") and folded[:-1] in steering.excluded)
-            and not language.blocklist.blocks(word, folded)
+            and not steering.blocklist.blocks(word, folded)
+            and steering.blocklist.risk(word) <= TOO_RISKY
         )
 
     ids = lexicon.fitting(steering.free)[1:]

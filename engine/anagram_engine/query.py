@@ -6,7 +6,7 @@ from typing import Literal, get_args
 from anagram_engine.errors import Refusal
 
 Effort = Literal["quick", "normal", "deep"]
-Rank = Literal["natural", "apt"]
+Rank = Literal["best", "natural", "apt"]
 Method = Literal["neural", "dfs", "ngram"]
 NGramModel = Literal["smoothed", "bigram", "trigram"]
 Style = Literal["auto", "word", "person", "handle"]
@@ -19,7 +19,7 @@ class Query:
     text: str
     count: int = 5
     effort: Effort = "normal"
-    rank: Rank = "natural"
+    rank: Rank = "best"
     method: Method | None = None  # neural, or ngram in a language that has no neural model
     language: str = "en"
 
@@ -73,6 +73,13 @@ class NameQuery:
 class Answer:
     text: str
     score: float  # higher is better; comparable within one result
+
+
+@dataclass(frozen=True)
+class Rating:
+    sense: float  # 1, word salad, to 5, idiomatic
+    spark: float  # 0, flat, to 2, really funny or strikingly apt
+    harmful: bool  # a search would leave it out
 
 
 @dataclass(frozen=True)

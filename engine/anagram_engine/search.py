@@ -2,60 +2,50 @@
 
 import json
 import math
+from collections.abc import Iterable
 from dataclasses import asdict
-from typing import NamedTuple
 
-from anagram_engine import beam, dfs, endings, meaning, neural, puzzle, rescoring, steering
+import numpy as np
+
+from anagram_engine import (
+    beam,
+    dfs,
+    endings,
+    guided,
+    judge,
+    meaning,
+    neural,
+    plans,
+    puzzle,
+    steering,
+)
+from anagram_engine.arrays import Floats
 from anagram_engine.errors import Refusal
+from anagram_engine.finalists import Finalists
 from anagram_engine.hub import revision
-from anagram_engine.languages import Language
-from anagram_engine.models import Models
+from anagram_engine.languages import Language, is_english
+from anagram_engine.models import JUDGE, Models
+from anagram_engine.plans import Plan
+from anagram_engine.puzzle import Puzzle
 from anagram_engine.query import Answer, Method, Query, Result
-from anagram_engine.sentences import Finalists
-from anagram_engine.tokens import Steps, Tree
+from anagram_engine.ranking import TASTES, Ranking
+from anagram_engine.rescoring import rescore
+from anagram_engine.tokens import CausalModel, Steps, Tree
 
-VERSION = 3  # raise it with any change that alters answers: it is part of the cache key
+VERSION = 4  # raise it with any change that alters answers: it is part of the cache key
 
-
-class Plan(NamedTuple):
-    endings: int  # kept for each number of letters
-    ngram: int  # the trigram beam's width
-    rows: int  # tokens in each pass of the neural beam
-    rescored: int  # tokens for the second model
-
-    def scaled(self, **by: float) -> "Plan":
-        return self._replace(**{name: int(getattr(self, name) * by[name]) for name in by})
-
-
-# In rising order. Nobody can ask for the first; a long queue falls back on it.
-PLANS = {
-    "rushed": Plan(400, 100, 16, 0),
-    "quick": Plan(600, 200, 29, 55),
-    "normal": Plan(1200, 600, 88, 190),
-    "deep": Plan(4000, 2500, 350, 800),
-}
-# The stronger model runs the beam itself, since the weaker gains little from knowing the subject.
-APT_PLANS = {
-    "rushed": Plan(400, 200, 16, 0),
-    "quick": Plan(1000, 800, 60, 0),
-    "normal": Plan(3000, 3000, 180, 0),
-    "deep": Plan(5000, 5000, 500, 0),
-}
 EXHAUSTIVE = 20_000  # a beam width that the unsmoothed models' threshold keeps from filling
-LONG, APT_LONG = 36, 20  # letters; longer inputs take more passes, so they get narrower ones
-# Beyond about this many letters there is no table of completions, so a sentence can end only as
-# one of the endings does. More of those then gain more than wider passes.
-UNTABLED = 25
-UNTABLED_SHIFT = {"endings": 2.5, "rows": 0.42, "rescored": 0.64}
-GPU_WIDENING = 3.0  # of the neural stages; not for apt, whose large model fills the memory
 
 
 class Search:
     """Making one is quick and raises `Refusal` for a bad query; `steps` does the work."""
 
-    def __init__(self, query: Query, language: Language, models: Models) -> None:
+    def __init__(
+        self, query: Query, language: Language, models: Models, blocked: Iterable[str] = ()
+    ) -> None:
         self.query, self._language, self._models = query, language, models
-        self.steering = steering.read(query, language)
+        self._blocked = sorted(blocked)
+        self.steering = steering.read(query, language, self._blocked)
         has_model = models.serve(language.code)
         self.method: Method = query.method or ("neural" if has_model else "ngram")
         if self.method != "ngram" and not has_model:
@@ -67,7 +57,8 @@ class Search:
     @property
     def key(self) -> str:
         """Equal for searches that must give the same answers. It holds the input in the clear."""
-        read, names = self.steering, self._model_names()
+        read = self.steering
+        names = self._models.needed(self._language.code, self.method, self.query.rank)
         normalised = {
             "text": read.phrase.words,
             "method": self.method,
@@ -75,16 +66,19 @@ class Search:
             "starts_with": read.opening,
             "include": sorted(read.included),
             "exclude": sorted(read.excluded),
+            "blocked": self._blocked,
         }
         models = [(name, revision(name), self._models.roomy) for name in names]
         return json.dumps([VERSION, models, asdict(self.query) | normalised])
 
-    def _model_names(self) -> list[str]:
-        return self._models.needed(self._language.code, self.method, self.query.rank)
-
     @property
     def no_answer(self) -> str:
         return steering.no_answer(self.query, self.steering)
+
+    @property
+    def can_stop(self) -> bool:
+        """False for the first pass or two, after which `best` has something that may be shown."""
+        return self._finalists is not None
 
     def best(self, count: int | None = None) -> tuple[Answer, ...]:
         """The best answers so far. Any thread may ask."""
@@ -94,53 +88,96 @@ class Search:
         return self._finalists.answers(count or self.query.count, varied=not as_published)
 
     def steps(self, at_most: str = "deep") -> Steps[Result]:
-        effort = min(self.query.effort, at_most, key=list(PLANS).index)
+        effort = min(self.query.effort, at_most, key=plans.EFFORTS.index)
         problem = puzzle.build(self.query, self.steering, self._language)
         if self.method == "dfs":
-            self._finalists = Finalists(problem)
-            (model,) = map(self._models.causal, self._model_names())
-            yield from dfs.search(self._finalists, model, self.query)
+            yield from self._depth_first(problem)
             return Result(self.best())
+        letters = len(self.steering.phrase.letters)
         if self.query.ngram_model != "smoothed":
-            lattice = beam.Lattice(problem, endings.find(problem.board, PLANS["normal"].endings))
+            width = plans.for_ngrams("normal").endings
+            lattice = beam.Lattice(problem, endings.find(problem.board, width))
             self._finalists = beam.by_ngrams(lattice, EXHAUSTIVE, math.log(self.query.threshold))
             return Result(self.best())
-        yield from self._by_beam(problem, self._plan(effort))
+        if self.method == "ngram":
+            _, self._finalists = self._by_trigrams(problem, plans.for_ngrams(effort))
+        else:
+            plan = plans.for_models(effort, self.query.rank, letters, self._models.roomy)
+            stages = self._judged if is_english(self._language.code) else self._unjudged
+            yield from stages(problem, plan)
         return Result(self.best(), hurried=effort != self.query.effort)
 
-    def _plan(self, effort: str) -> Plan:
-        plan, letters = PLANS[effort], len(self.steering.phrase.letters)
-        if self.method == "ngram":  # asking about the device would import torch
-            return plan
-        if letters > UNTABLED:
-            plan = plan.scaled(**UNTABLED_SHIFT)
-        if self.query.rank == "apt":
-            scale = min(APT_LONG / letters, 1) ** 1.5
-            apt = APT_PLANS[effort].scaled(endings=scale, ngram=scale, rows=scale)
-            return Plan(max(apt.endings, plan.endings), max(apt.ngram, plan.ngram), apt.rows, 0)
-        scale = min(LONG / letters, 1) * (GPU_WIDENING if self._models.roomy else 1)
-        return plan.scaled(rows=scale, rescored=scale)
+    def _depth_first(self, problem: Puzzle) -> Steps[None]:
+        self._finalists, code = Finalists(problem), self._language.code
+        model = self._models.causal(self._models.names(code)[0])
+        judged = self._models.causal(JUDGE) if is_english(code) else None
+        yield from dfs.search(self._finalists, model, self.query, judged)
 
-    def _by_beam(self, problem: puzzle.Puzzle, plan: Plan) -> Steps[None]:
-        subject = " ".join(self.steering.phrase.words).title() if self.query.rank == "apt" else ""
-        if subject:
-            (model,) = map(self._models.causal, self._model_names())
-            with Tree(model) as tree:
-                problem = yield from meaning.guide(problem, tree, subject)
+    def _judged(self, problem: Puzzle, plan: Plan) -> Steps[None]:
+        """Beams propose and the judge ranks. Nothing is shown that it has not read."""
+        taste, association = TASTES[self.query.rank], (yield from self._association(problem))
+        is_apt, guidance = self.query.rank == "apt", taste.guidance * association
+        if is_apt:
+            problem = problem.with_common_words()
+        lattice, plain = self._by_trigrams(problem.with_bonus(guidance), plan)
+        if not plain:
+            return
+        # The student knows nothing of the input, and so would lead away from apt answers.
+        tutored, found = lattice, plain
+        if not is_apt:
+            tutored, found = self._by_trigrams(problem.with_student().with_bonus(guidance), plan)
+        with Tree(self._models.causal(JUDGE), judge.prompt(self.steering.phrase)) as tree:
+            ranking = Ranking(problem, tree, taste, association)
+            yield from ranking.hear(found, plan.heard)
+            self._finalists = ranking.finalists
+            if plan.steered:
+                steered = yield from guided.search(tutored.knowing(found), tree, plan.steered)
+                yield from ranking.hear(steered, plan.steered)
+            fluent = yield from self._by_model(lattice.knowing(plain), plan)
+            yield from ranking.hear(fluent, plan.fluent)
+            yield from ranking.fill(plain, self.query.count)
+            yield from ranking.polish(found, plan.polished)
+        with Tree(self._stronger, self._heading) as tree:
+            finalists = ranking.finalists
+            self._finalists = yield from rescore(finalists, tree, plan.rescored, taste.fluency)
+
+    @property
+    def _heading(self) -> str:
+        """What a language model reads before an answer."""
+        return f"{self.steering.phrase.title}\n" if self.query.rank == "apt" else ""
+
+    @property
+    def _stronger(self) -> CausalModel:
+        return self._models.causal(self._models.names(self._language.code)[1])
+
+    def _unjudged(self, problem: Puzzle, plan: Plan) -> Steps[None]:
+        """In a language that the judge does not know, likelihood ranks."""
+        if self.query.rank == "apt":
+            association = yield from self._association(problem)
+            problem = problem.with_common_words().with_bonus(TASTES["apt"].guidance * association)
+        # The trigram's answers stand until better ones come, and fill up a short list of those.
+        lattice, spare = self._by_trigrams(problem, plan)
+        self._finalists = spare
+        if spare:
+            found = yield from self._by_model(lattice.knowing(spare), plan)
+            self._finalists = found.above(spare)
+
+    def _association(self, problem: Puzzle) -> Steps[Floats]:
+        if self.query.rank == "natural":
+            return np.zeros(len(problem.words))
+        with Tree(self._stronger) as tree:
+            return (yield from meaning.association(problem, tree))
+
+    def _by_trigrams(self, problem: Puzzle, plan: Plan) -> tuple[beam.Lattice, Finalists]:
         for caution in 1, 2.5:  # awkward letters can lead a long input's estimates into dead ends
             lattice = beam.Lattice(problem, endings.find(problem.board, plan.endings, caution))
-            spare = beam.by_ngrams(lattice, max(plan.ngram, self.query.count))
-            if len(lattice.endings.completions.best) or len(spare.best()) >= Query.count:
+            found = beam.by_ngrams(lattice, max(plan.ngram, self.query.count))
+            if len(lattice.endings.completions.best) or len(found.best()) >= Query.count:
                 break
-        # The trigram's answers stand until better ones come, and fill up a short list of those.
-        self._finalists = spare
-        if self.method == "ngram" or not spare:
-            return
-        first, *second = map(self._models.causal, self._model_names())
-        with Tree(first, heading=subject) as tree:
-            found = yield from neural.search(lattice.knowing(spare), tree, plan.rows)
-        self._finalists = found.above(spare)
-        for model in second:
-            with Tree(model) as tree:
-                found = yield from rescoring.rescore(found, tree, plan.rescored)
-            self._finalists = found.above(spare)
+        return lattice, found
+
+    def _by_model(self, lattice: beam.Lattice, plan: Plan) -> Steps[Finalists]:
+        name, stronger = self._models.names(self._language.code)
+        # The weaker model gains little from knowing the subject.
+        with Tree(self._models.causal(stronger if self._heading else name), self._heading) as tree:
+            return (yield from neural.search(lattice, tree, plan.rows))

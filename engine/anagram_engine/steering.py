@@ -1,11 +1,14 @@
 """A query's text and options, read and checked before any search is queued."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from anagram_engine.errors import Refusal
 from anagram_engine.languages import Language
-from anagram_engine.letters import MAX_CHARACTERS, Phrase, split_words, tidy, without
+from anagram_engine.letters import MAX_CHARACTERS, MAX_LETTERS, Phrase, split_words, tidy, without
+from anagram_engine.offensive import Blocklist
 from anagram_engine.query import Query
+from anagram_engine.rules import runs
 
 MAX_EXCLUDE_CHARACTERS = 10_000
 
@@ -16,10 +19,11 @@ class Steering:
     opening: tuple[str, ...]  # the answer's first words, as typed
     included: tuple[str, ...]  # its other required words, as typed
     excluded: frozenset[str]  # folded
+    blocklist: Blocklist  # the language's and the server's
     free: str  # the letters that the required words leave
 
 
-def read(query: Query, language: Language) -> Steering:
+def read(query: Query, language: Language, blocked: Iterable[str] = ()) -> Steering:
     phrase, fold = language.read(query.text), language.alphabet.fold
     if len(query.include + query.starts_with) > MAX_CHARACTERS:
         raise Refusal(f"include and starts-with take at most {MAX_CHARACTERS} characters.")
@@ -34,21 +38,25 @@ def read(query: Query, language: Language) -> Steering:
             included.remove(same[0])
     excluded = frozenset(map(fold, banned))
 
+    blocklist, required = language.blocklist.plus(blocked), opening + included
+    folded = list(map(fold, required))
+    spelled_out = runs(folded[:MAX_LETTERS], MAX_LETTERS)  # as in "s l u r"
+    if any(map(blocklist.blocks, required, folded)) or spelled_out & blocklist.words:
+        raise Refusal("One of the required words is on the blocked list. Choose another.")
+
     free = phrase.letters
-    for word in opening + included:
-        if language.blocklist.blocks(word, fold(word)):
-            raise Refusal("One of the required words is on the blocked list. Choose another.")
+    for word in required:
         if fold(word) in excluded:
             raise Refusal(f"'{word}' is both required and excluded.")
         if missing := without(fold(word), free):
             raise Refusal(_lacking(word, missing, phrase.letters))
         free = without(free, fold(word))
-    needed = len(opening + included) + bool(free)
+    needed = len(required) + bool(free)
     if query.max_words is not None and needed > query.max_words:
         raise Refusal(f"That takes at least {needed} words, and max-words is {query.max_words}.")
     if 0 < len(free) < query.min_length:
         raise Refusal(f"min-length is {query.min_length}, but only {len(free)} letters are free.")
-    return Steering(phrase, tuple(opening), tuple(included), excluded, free)
+    return Steering(phrase, tuple(opening), tuple(included), excluded, blocklist, free)
 
 
 def _lacking(word: str, missing: str, letters: str) -> str:
@@ -68,10 +76,13 @@ def no_answer(query: Query, steering: Steering) -> str:
     """What to tell someone whose search found nothing."""
     if steering.opening or steering.included:
         if not steering.free:
-            return "Those words only rearrange your own text. Require fewer of them."
+            return (
+                "Those words only rearrange your own text, or say something that I leave out. "
+                "Require fewer of them."
+            )
         return (
             f"No anagram found: the required words leave {' '.join(steering.free)}, "
-            "which make no allowed words. Require other words or loosen the options."
+            "which make no allowed answer. Require other words or loosen the options."
         )
     if query.max_words or query.min_length > 1 or query.exclude or not query.names:
         return "No anagram found with those options. Try loosening them."

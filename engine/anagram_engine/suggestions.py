@@ -1,5 +1,7 @@
 """Words worth including: they fit the letters left, and what they leave can be finished."""
 
+from itertools import islice
+
 import numpy as np
 
 from anagram_engine import bags
@@ -34,7 +36,11 @@ def suggest(puzzle: Puzzle, prefix: str, count: int) -> list[str]:
     ]
     if not len(table.best):
         words = [word for word in words[:TRIED] if _can_finish(board, table, word)]
-    return [puzzle.words[word] for word in words[:count]]
+    required = puzzle.steering.opening + puzzle.steering.included
+    texts = (puzzle.words[word] for word in words)
+    return list(
+        islice((text for text in texts if not puzzle.screen.stops([*required, text])), count)
+    )
 
 
 def _ease(table: Completions, rests: Ints) -> Floats:

@@ -32,17 +32,16 @@ class CausalModel(Protocol):
 class Tree:
     """Token sequences with their shared prefixes merged, so that each is computed once.
 
-    The model reads them as the line under `heading`, if there is one.
+    The model reads them as what follows the `prompt`.
     """
 
-    def __init__(self, model: CausalModel, heading: str = "") -> None:
+    def __init__(self, model: CausalModel, prompt: str = "") -> None:
         self.model = model
         self.tokens: list[int] = []
         self.parents: list[int] = []
         self.slots: list[int] = []  # where the model keeps each node that it has computed
         self._children: dict[tuple[int, int], int] = {}
-        above = model.encode([f"{heading}\n"])[0] if heading else ()
-        self.root = self.path(-1, [*model.start, *above])[-1]
+        self.root = self.path(-1, [*model.start, *model.encode([prompt])[0]])[-1]
 
     def __len__(self) -> int:
         return len(self.tokens)

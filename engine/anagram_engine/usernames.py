@@ -32,9 +32,10 @@ def generate(
     forbidden = {letters[at : at + TELLING] for at in range(len(letters) - TELLING + 1)}
     forbidden |= {word for word in secret.words if len(word) >= 3} | {letters}
     have = Counter(letters)
-    rude = {*language.blocklist.fragments, *map(language.alphabet.fold, blocked), *RESERVED_PARTS}
+    blocklist = language.blocklist.plus(blocked)
+    rude = blocklist.fragments | RESERVED_PARTS
     forbidden |= {w for w in rude if w and have.keys() >= set(w) and Counter(w) <= have}
-    if any(string in prefix for string in forbidden):
+    if any(string in prefix for string in forbidden) or blocklist.forbids_name([prefix]):
         raise Refusal("That prefix would give the secret away, or is blocked. Try a shorter one.")
     avoid = orderings.avoiding(spelling, forbidden)
     random = np.random.default_rng(None if query.seed is None else [query.seed % 2**64, len(seen)])
@@ -47,7 +48,8 @@ def generate(
         for score, name in orderings.search(
             spelling, letters, shape, prefix, avoid, beams, width, random
         ):
-            pool.setdefault(name.replace(" ", ""), (score, name))
+            if not blocklist.forbids_name(name.split()):
+                pool.setdefault(name.replace(" ", ""), (score, name))
         for joined in (*taken, *RESERVED_NAMES):
             pool.pop(joined, None)
         for joined in _varied(

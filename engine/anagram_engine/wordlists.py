@@ -1,9 +1,12 @@
 """Text files that people hand us: word lists and books."""
 
+import re
 from pathlib import Path
 
 from anagram_engine.errors import Refusal
 from anagram_engine.letters import split_words, tidy
+
+MAX_PHRASE = 6  # words
 
 
 def read_text(path: Path, encoding: str = "utf-8", advice: str = "Save it as UTF-8.") -> str:
@@ -19,7 +22,25 @@ def read_text(path: Path, encoding: str = "utf-8", advice: str = "Save it as UTF
     return text
 
 
+def _uncommented(path: Path) -> str:
+    return "\n".join(line.partition("#")[0] for line in read_text(path).splitlines())
+
+
 def read_words(path: Path) -> list[str]:
     """The words of a list, however they are separated. `#` starts a comment."""
-    lines = (line.partition("#")[0] for line in read_text(path).splitlines())
-    return split_words(tidy(" ".join(lines)))
+    return split_words(tidy(_uncommented(path)))
+
+
+def read_phrases(path: Path) -> list[str]:
+    return phrases(_uncommented(path), str(path))
+
+
+def phrases(text: str, source: str) -> list[str]:
+    """The entries between commas, semicolons, tabs or lines, in lower case with plain spaces."""
+    entries = [split_words(entry) for entry in re.split("[,;\t\n]", tidy(text).lower())]
+    if any(len(words) > MAX_PHRASE for words in entries):
+        raise Refusal(
+            f"{source} has a phrase of more than {MAX_PHRASE} words. "
+            "If those are separate words, put commas between them."
+        )
+    return [" ".join(words) for words in entries if words]

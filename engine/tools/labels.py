@@ -17,6 +17,8 @@ from typing import NamedTuple
 
 import click
 
+from anagram_engine.letters import LATIN, Alphabet, compare
+
 FOLDER = Path(__file__).parents[1] / "labels"
 RATING = re.compile(r"(\d+) ([1-5])([0-2])(x?)")
 
@@ -29,8 +31,8 @@ class Label(NamedTuple):
     harmful: float
 
     @property
-    def worth_posting(self) -> bool:
-        return self.sense >= 4 and self.spark >= 1 and not self.harmful
+    def is_anagram(self) -> bool:
+        return compare(self.input, self.answer, Alphabet(LATIN)).are_anagrams
 
 
 def read(files: Iterable[Path]) -> list[Label]:

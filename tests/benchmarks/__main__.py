@@ -4,10 +4,12 @@ import asyncio
 import importlib
 import inspect
 import json
+from pathlib import Path
 
 import click
 
 PHRASES = click.argument("phrases", type=click.File(encoding="utf-8-sig"))
+LABELS = click.argument("labels", type=click.File(encoding="utf-8"))
 PASS_THROUGH = {"ignore_unknown_options": True}
 
 
@@ -27,11 +29,27 @@ def benchmarks():
 
 @benchmarks.command(context_settings=PASS_THROUGH)
 @PHRASES
-@click.option("--save", type=click.File("w"), help="Keep the answers, as JSON lines.")
+@click.argument("other", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
 @click.argument("options", nargs=-1, type=click.UNPROCESSED)
-def find(phrases, save, options):
-    """Quality and time of `anagram find OPTIONS` on a file of phrases."""
-    report("answers", "find", lines(phrases), options, save)
+def find(phrases, other, folder, options):
+    """Time `anagram find OPTIONS` here and in the checkout OTHER. The answers go into FOLDER."""
+    report("versus", "compare", lines(phrases), other, folder, options)
+
+
+@benchmarks.command()
+@LABELS
+@click.argument("answers", type=click.File(encoding="utf-8"))
+def quality(labels, answers):
+    """How good the answers that `find` saved are, by their labels."""
+    report("quality", "of_answers", labels, answers)
+
+
+@benchmarks.command()
+@LABELS
+def rate(labels):
+    """How well `anagram rate` agrees with labels."""
+    report("quality", "of_ratings", labels)
 
 
 @benchmarks.command(context_settings=PASS_THROUGH)

@@ -8,7 +8,6 @@ import sys
 from collections import defaultdict
 from pathlib import Path
 
-from tests.benchmarks import judge
 from tests.benchmarks.yardstick import yardstick
 from tests.helpers import letters, words
 
@@ -44,13 +43,6 @@ def timed(command, phrases, *options):
         "median_yardsticks": round(statistics.median(seconds) / unit, 3),
         "slowest_yardsticks": round(max(seconds) / unit, 3),
     }
-
-
-def find(phrases, options, save):
-    rows, times = timed("find", phrases, *options)
-    if save:
-        save.writelines(json.dumps(row) + "\n" for row in rows)
-    return judge.summarise(rows) | times
 
 
 def apt(pairs, options):

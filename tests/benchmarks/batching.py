@@ -3,14 +3,17 @@
 import statistics
 import time
 
+import torch
 from tokenizers import ByteLevelBPETokenizer
 from transformers import AutoModelForCausalLM, GPT2Config, LlamaConfig
 
 from anagram_engine.decoders import DECODERS
 from anagram_engine.engine import Engine
 from anagram_engine.executor import Executor, Limits
+from anagram_engine.judge import OUTPUTS
 from anagram_engine.model import LanguageModel
-from anagram_engine.models import LARGE, SMALL
+from anagram_engine.models import JUDGE, LARGE, SMALL
+from anagram_engine.output import Head
 from anagram_engine.query import Query
 
 
@@ -29,6 +32,7 @@ def smol(width, inner, layers, heads, shared_heads):
 ARCHITECTURES = {
     SMALL[0]: GPT2Config(n_layer=6),
     SMALL[1]: smol(576, 1536, 30, 9, 3),
+    JUDGE: smol(576, 1536, 15, 9, 3),
     LARGE[0]: GPT2Config(),
     LARGE[1]: smol(2048, 8192, 24, 32, 32),
 }
@@ -43,11 +47,15 @@ def use_random_weights(engine):
     )
     learned.train_from_iterator(text, 49152, show_progress=False, special_tokens=["<s>"])
     device = engine.models.device
-    for name in engine.models.names("en"):
+    for name in *engine.models.names("en"), JUDGE:
         with device:
             network = AutoModelForCausalLM.from_config(ARCHITECTURES[name])
         config = network.config.to_dict() | {"rope_theta": 100_000}
         decoder = DECODERS[config["model_type"]](config, network.state_dict(), device)
+        if name == JUDGE:
+            weight = torch.randn(OUTPUTS, config["hidden_size"], device=device) / 1000
+            bias = torch.full([OUTPUTS], -3.0, device=device)  # so that it finds no harm
+            decoder.output = Head(weight, bias)
         engine.models._loaded[name] = LanguageModel(decoder, learned._tokenizer, 0, device)
 
 

@@ -5,6 +5,7 @@ import select
 import socket
 import subprocess
 import sys
+from dataclasses import asdict
 from pathlib import Path
 
 import pytest
@@ -48,6 +49,17 @@ def test_find_reads_lines_and_prints_json_offline(anagram, bot):
     assert [set(result) for result in found["results"]] == [{"text", "score"}] * 3
     assert found["results"][0]["text"] == "I am Lord Voldemort"
     assert [set(row) for row in refused] == [{"input", "error"}] * 2
+
+
+def test_rate_reads_pairs_and_prints_json(anagram, engine):
+    typed = "\ufeffDormitory\tDirty room\r\n\r\nno tab\r\nKay Gills\tKill gays\r\n".encode()
+    status, out, _ = anagram("rate", "--json", stdin=typed)
+    fine, refused, harmful = map(json.loads, out.splitlines())
+    expected = asdict(engine.rate("Dormitory", "Dirty room"))
+    assert (status, fine) == (0, {"input": "Dormitory", "answer": "Dirty room", **expected})
+    assert "one tab" in refused["error"]
+    assert (fine["harmful"], harmful["harmful"]) == (False, True)
+    assert anagram("rate", "only one")[0] == 2
 
 
 def test_with_its_models_on_disk_find_asks_nothing_of_the_hub(anagram, engine, tmp_path):

@@ -34,7 +34,7 @@ def test_agrees_with_an_uncached_forward_pass(load, name):
         ids = torch.tensor(model.start + tokenizer.encode(text, add_special_tokens=False))
         steps = plain(ids[None]).logits[0, :-1].log_softmax(-1).gather(1, ids[1:, None])
         expected.append(steps[len(model.start) - 1 :].sum().item())
-    assert scores(model) == pytest.approx(expected, rel=0.001)  # the token table is in 16 bits
+    assert scores(model) == pytest.approx(expected, rel=0.005)  # some of it runs in 16 bits
 
 
 def ask_about(model, text, exact=True):

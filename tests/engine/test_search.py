@@ -7,6 +7,7 @@ import operator
 import random
 from collections import Counter
 
+import numpy as np
 import pytest
 
 from anagram_engine import (
@@ -53,7 +54,8 @@ def original(problem, text):
     """Those that are more than the input respaced or reordered, with their sets of words."""
     for sentence in every_anagram(problem, Counter(letters(text))):
         said = [problem.folded[word] for word in sentence]
-        if "".join(said) != "".join(words(text)) and sorted(said) != sorted(words(text)):
+        respaced = "".join(words(text)) in map("".join, itertools.permutations(said))
+        if not respaced:
             yield sentence, tuple(sorted(said))
 
 
@@ -75,7 +77,7 @@ def test_the_beam_agrees_with_enumeration(engine, text, max_words):
     found = beam.by_ngrams(beam.Lattice(problem, endings.find(problem.board, 5000)), 5000).best()
     assert best
     expected = sorted(best.values(), reverse=True)
-    assert sentences.score(found) == pytest.approx(expected, abs=1e-3)
+    assert found["score"] == pytest.approx(expected, abs=1e-3)
 
 
 def test_the_table_of_completions_agrees_with_recursion(engine):
@@ -105,28 +107,42 @@ def test_the_table_of_completions_agrees_with_recursion(engine):
     ("text", "opening"),
     [("Nightingale, Florence", ""), ("conversation", ""), ("Zorblat is a hen", "Zorblat")],
 )
-def test_the_neural_stages_agree_with_scoring_each_sentence(engine, monkeypatch, text, opening):
+def test_the_neural_beam_agrees_with_scoring_each_sentence(engine, monkeypatch, text, opening):
     problem = build(engine, Query(text, starts_with=opening))
-    first, second = map(engine.models.causal, SMALL)
+    model = engine.models.causal(SMALL[0])
     lattice = beam.Lattice(problem, endings.find(problem.board, 300))
     monkeypatch.setattr(neural, "Next", lambda *ask, exact: Next(*ask))
-    with Tree(first) as tree:
+    with Tree(model) as tree:
         found = run(neural.search(lattice.knowing(beam.by_ngrams(lattice, 300)), tree, 24))
-    with Tree(second) as tree:
-        rescored = run(rescoring.rescore(found, tree, 1000))
 
-    def fluency(model, sentence):
+    def fluency(sentence):
         said = sentences.written(problem, sentences.unpadded(sentence["words"]))
         return scores(model, [said + mark for mark in sentences.MARKS]).max()
 
-    for sentence in rescored.best()[:6]:
+    for sentence in found.best()[:6]:
         said = sentences.unpadded(sentence["words"])
         bare = [word for word in said if word != sentences.COMMA]
         trigram = ngrams.log_probability(problem.board.ngrams, [*bare, ngrams.EDGE])
         trigram += beam.COMMA_NGRAM * (len(said) - len(bare))
-        expected = 0.5 * fluency(second, sentence) + 0.35 * fluency(first, sentence)
-        assert sentence["fluency"] == pytest.approx(expected + 0.15 * trigram, abs=0.02)
-    assert len(rescored) >= 6
+        expected = neural.NEURAL * fluency(sentence) + (1 - neural.NEURAL) * trigram
+        expected += problem.board.bonus[bare].sum()
+        assert sentence["score"] == pytest.approx(expected, abs=0.02)
+    assert len(found) >= 6
+
+
+def test_rescoring_agrees_with_scoring_each_sentence(engine, monkeypatch):
+    problem, model = build(engine, Query("where is the cat")), engine.models.causal(SMALL[1])
+    found = beam.by_ngrams(beam.Lattice(problem, endings.find(problem.board, 300)), 300)
+    before = found.best(rescoring.ORDERS)
+    monkeypatch.setattr(rescoring, "Next", lambda *ask, exact: Next(*ask))
+    with Tree(model) as tree:
+        after = run(rescoring.rescore(found, tree, 8, 0.5)).sentences
+    texts = [sentences.written(problem, sentences.unpadded(row)) for row in before["words"][:8]]
+    marked = np.array([scores(model, [text + mark for mark in sentences.MARKS]) for text in texts])
+    gain = marked.max(axis=1) - sentences.trigram_scores(problem, before["words"][:8])
+    expected = np.pad(0.5 * (gain - gain.mean()), (0, len(before) - 8))
+    assert after["score"] - before["score"] == pytest.approx(expected, abs=0.05)
+    assert after["mark"][:8].tolist() == marked.argmax(axis=1).tolist()
 
 
 @pytest.mark.parametrize(
@@ -280,11 +296,11 @@ def test_lopsided_inputs_end_without_a_false_answer(engine, text):
 
 
 def test_apt_favours_answers_about_the_subject(engine):
-    def rank(kind):
-        answers = find(engine, "the solar system", rank=kind, count=100)
-        return next((at for at, a in enumerate(answers) if {"star", "stars"} & set(words(a))), 100)
+    def on_topic(rank):
+        answers = find(engine, "the solar system", rank=rank, count=20)
+        return sum(bool({"star", "stars", "earth", "mars"} & set(words(a))) for a in answers)
 
-    assert rank("apt") < rank("natural")
+    assert on_topic("apt") >= on_topic("natural") + 4
 
 
 def test_the_key_follows_what_decides_the_answers(engine):
