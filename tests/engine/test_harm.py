@@ -77,8 +77,8 @@ def test_steering_is_no_mouthpiece(engine, options):
 
 
 def test_no_word_is_suggested_that_would_complete_a_threat(engine):
-    assert "kill" in engine.suggest(Query("gill yaks"), "k")
-    assert "kill" not in engine.suggest(Query("gill yaks", include="gays"), "k")
+    assert "kill" in engine.suggest(Query("helm kilt"), "k")
+    assert "kill" not in engine.suggest(Query("helm kilt", include="them"), "k")
 
 
 @pytest.mark.parametrize(
