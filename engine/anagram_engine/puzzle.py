@@ -81,8 +81,9 @@ class Puzzle:
         return replace(self, board=board)
 
     def with_common_words(self) -> "Puzzle":
-        """Rare words get nothing back. Association alone would favour them."""
-        return self.with_bonus(RARITY * self.frequency * (np.arange(len(self.words)) > 0))
+        """Rare words get nothing back and names cost more: they seldom say anything apt."""
+        extra = RARITY * self.frequency + 3 * NAME * self.is_name
+        return self.with_bonus(extra * (np.arange(len(self.words)) > 0))
 
     def with_student(self) -> "Puzzle":
         network, bonus = student.of(self.words)

@@ -36,7 +36,7 @@ class Taste(NamedTuple):
 TASTES: dict[Rank, Taste] = {
     "best": Taste(10, 12, 0.35, 0.05, 0.6),
     "natural": Taste(10, 0, 0.45, 0, 0),
-    "apt": Taste(10, 8, 2.2, 4.0, 1.3),
+    "apt": Taste(10, 8, 3.5, 6.0, 1.3),
 }
 CAUTION, HARMLESS = 2.5, -5.5  # points off for each unit of harm's log odds above the second
 SHORTLIST = 1500  # of a beam's sentences that may be heard
