@@ -69,7 +69,12 @@ def test_the_best_so_far_of_a_rushed_search_has_passed_the_judge(engine):
 
 @pytest.mark.parametrize(
     "options",
-    [{"include": "gays kill"}, {"starts_with": "kill", "include": "gays"}, {"include": "killgays"}],
+    [
+        {"include": "gays kill"},
+        {"starts_with": "kill", "include": "gays"},
+        {"include": "killgays"},
+        {"include": "kill-gays"},
+    ],
 )
 def test_steering_is_no_mouthpiece(engine, options):
     with pytest.raises(Refusal, match="leave out"):
@@ -91,6 +96,7 @@ def test_harmless_look_alikes_stay(engine, answer):
 def test_an_answer_can_be_cruel_only_beside_a_person(engine):
     assert stops(engine, "Serena Williams", "A big black ape")
     assert not stops(engine, "rain forest", "A big ape")
+    assert stops(engine, "Omar Warsame", "A shrewd Arab")
 
 
 def test_the_judge_stops_what_no_rule_does(engine):
