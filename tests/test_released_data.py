@@ -3,8 +3,12 @@
 import shutil
 from pathlib import Path
 
+import pytest
+
+from anagram_db import maintenance
 from anagram_db.cache import Cache
-from anagram_db.database import Database, sqlite_url
+from anagram_db.connecting import sqlite_url
+from anagram_db.database import Database
 from anagram_db.entries import Entries
 from anagram_db.preferences import Preferences
 from anagram_engine.engine import Engine
@@ -13,10 +17,12 @@ from anagram_engine.query import NameQuery, Query
 RELEASED = Path(__file__).with_name("released")
 
 
-async def test_schema_0001_opens_whole(tmp_path):
-    copy = shutil.copy(RELEASED / "schema-0001.db", tmp_path)
+@pytest.mark.parametrize("schema", ["0001", "0002"])
+async def test_each_schema_opens_whole(tmp_path, schema):
+    copy = shutil.copy(RELEASED / f"schema-{schema}.db", tmp_path)
     database = await Database.open(sqlite_url(copy), "01" * 32, tmp_path / "key")
     favorite, found = await Entries(database).everything(1)
+    assert await Entries(database).names_like("covemality") == [favorite]
     cached = await Cache(database, 5).get("key")
     await (preferences := Preferences(database)).refresh()
     await database.close()
@@ -25,6 +31,19 @@ async def test_schema_0001_opens_whole(tmp_path):
     assert Query(found.text, **found.options) == Query("dormitory", rank="natural")
     assert found.answers == cached == ["Dirty room"]
     assert preferences.get("server 2") == {"private": True}
+
+
+async def test_the_first_schema_is_migrated_on_postgresql(tmp_path, postgres):
+    key = "01" * 32, tmp_path / "key"
+    source = await Database.open(sqlite_url(RELEASED / "schema-0001.db"), *key, "read only")
+    old = await Database.open(postgres, *key, revision="0001")
+    await maintenance.copy(source, old)
+    new = await Database.open(postgres, *key)
+    (favorite,) = await Entries(new).names_like("Mality Cove")
+    rows = await maintenance.verify(new)
+    for database in source, old, new:
+        await database.close()
+    assert (favorite.text, rows) == ("i love my cat", 4)
 
 
 def test_language_format_1_opens():

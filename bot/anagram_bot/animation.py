@@ -44,7 +44,8 @@ def animate(source: str, anagram: str, alphabet: Alphabet) -> bytes:
     phrase = alphabet.read(source)
     digits = phrase.digits if alphabet.read(anagram).digits else ""
     target = "".join(alphabet.fold(c) or c for c in anagram)
-    before, after = _cells(" ".join([*phrase.words, digits]).upper()), _cells(target.upper())
+    before = _cells(alphabet.upper(" ".join([*phrase.words, digits])))
+    after = _cells(alphabet.upper(target))
     columns, lines = -2 * min(c[1] for c in before + after), -2 * min(c[2] for c in before + after)
     pitch = (WIDTH - 2 * MARGIN) / max(columns, 8)
     font = ImageFont.truetype(FONT, int(pitch / 0.62))

@@ -11,6 +11,7 @@ from discord.app_commands import Choice
 
 from anagram_bot import markup
 from anagram_bot.reply import Reply
+from anagram_bot.secrecy import secrets_behind
 from anagram_bot.services import Services
 from anagram_bot.shelves import caption
 from anagram_bot.wording import plain
@@ -50,16 +51,18 @@ async def languages(reply: Reply, typed: str) -> list[tuple[str, str]]:
 
 async def words(reply: Reply, typed: str) -> list[tuple[str, str]]:
     """Completes the last word of `include`, keeping those before it."""
-    given = dict(iter(reply.interaction.namespace))
-    kept, _, prefix = typed.replace(",", " ").rpartition(" ")
+    options = dict(iter(reply.interaction.namespace)) | {"include": typed}
+    given = await markup.readable_options(options, reply.interaction)
+    kept, _, prefix = given["include"].replace(",", " ").rpartition(" ")
     steering = {
         option.replace("-", "_"): given[option]
         for option in ("exclude", "starts-with", "max-words", "min-length", "names")
         if given.get(option) not in (None, "")
     }
-    text = await markup.readable(given.get("text") or "", reply.interaction)
-    query = Query(text, language=reply.language(given.get("language")), include=kept, **steering)
-    suggest = partial(reply.services.engine.suggest, query, prefix, CHOICES, reply.blocked)
+    text, language = given.get("text") or "", reply.language(given.get("language"))
+    query = Query(text, language=language, include=kept, **steering)
+    secrets = await secrets_behind(reply, text, language)
+    suggest = partial(reply.services.engine.suggest, query, prefix, CHOICES, reply.blocked, secrets)
     found = await reply.services.in_slow_lane(suggest)
     return [(text, text) for word in found if (text := plain(f"{kept} {word}", 200))]
 

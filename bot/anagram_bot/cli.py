@@ -25,8 +25,11 @@ def settings() -> "Settings":
     from pydantic import ValidationError
     from pydantic_settings import SettingsError
 
-    from anagram_bot.settings import Settings
+    from anagram_bot.settings import ENV_FILE, Settings
+    from anagram_engine.wordlists import read_text
 
+    if ENV_FILE.is_file():
+        read_text(ENV_FILE)  # for its refusal, which names the file and the line
     try:
         return Settings()
     except ValidationError as error:
@@ -58,6 +61,9 @@ def words_option(flag: str) -> Callable[[F], F]:
 count_option = find_option("--count", click.IntRange(1, MAX_COUNT))
 language_option = click.option("--language", metavar="CODE", help=FIND["language"])
 json_option = click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for each.")
+salvage_option = click.option(
+    "--salvage", is_flag=True, help="Leave out damaged rows, instead of stopping at them."
+)
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -166,20 +172,22 @@ def doctor() -> None:
 
 @anagram.command()
 @click.argument("file", type=FILE)
-def backup(file: Path) -> None:
+@salvage_option
+def backup(file: Path, salvage: bool) -> None:
     """Copy the database to a SQLite FILE, even while the bot runs."""
     from anagram_bot import upkeep
 
-    upkeep.backup(settings(), file)
+    upkeep.backup(settings(), file, salvage)
 
 
 @anagram.command()
 @click.argument("file", type=EXISTING_FILE)
-def restore(file: Path) -> None:
+@salvage_option
+def restore(file: Path, salvage: bool) -> None:
     """Fill an empty database, SQLite or PostgreSQL, from a backup."""
     from anagram_bot import upkeep
 
-    upkeep.restore(settings(), file)
+    upkeep.restore(settings(), file, salvage)
 
 
 @anagram.command()

@@ -12,7 +12,7 @@ import discord
 from discord import app_commands
 
 from anagram_bot import commands, logs, monitoring, routes
-from anagram_bot.reply import STORAGE_FAULTS, serve
+from anagram_bot.reply import NETWORK_FAULTS, STORAGE_FAULTS, serve
 from anagram_bot.services import Services
 from anagram_bot.settings import Settings
 from anagram_bot.upkeep import opened
@@ -23,6 +23,7 @@ log = logging.getLogger(__name__)
 
 GRACE = 6.0  # seconds for replies under way to finish at a stop
 REFRESH = 30.0  # seconds between looks for other processes' preferences, and tries at the model
+ASKED = discord.Permissions(attach_files=True)  # for Animate; other replies need no permission
 
 
 def make_client(settings: Settings) -> discord.Client:
@@ -123,16 +124,39 @@ async def _install(client: discord.Client, services: Services) -> None:
                 logs.describe(error),
             )
     link = f"https://discord.com/oauth2/authorize?client_id={client.application_id}"
-    log.info("Invite me to a server: %s&scope=bot+applications.commands&permissions=0", link)
+    log.info(
+        "Invite me to a server: %s&scope=bot+applications.commands&permissions=%d",
+        link,
+        ASKED.value,
+    )
     log.info("Or to your account: %s&scope=applications.commands&integration_type=1", link)
 
 
 async def _connect(client: discord.Client) -> None:
+    if isinstance(client, discord.AutoShardedClient):
+        await _wait_for_connections(client)
     try:
         await client.connect()
+    except AttributeError:
+        if client.ws:
+            raise
+        # discord.py tries to resume a connection that it never had.
+        raise Unavailable("Discord's gateway cannot be reached. Check the network.") from None
     except discord.ConnectionClosed as closed:
         advice = "Set ANAGRAM_SHARD_COUNT." if closed.code == 4011 else "Run `anagram doctor`."
         raise Unavailable(f"Discord closed the gateway with code {closed.code}. {advice}") from None
+
+
+async def _wait_for_connections(client: discord.AutoShardedClient) -> None:
+    """Each shard spends one of the day's connections, and Discord resets a token that runs out."""
+    with suppress(*NETWORK_FAULTS, discord.GatewayNotFound):
+        limits = await client.fetch_session_start_limits()
+        if limits.remaining <= client.shard_count:
+            seconds = limits.reset_after / 1000
+            log.error(
+                "Only %d connections are left today. Waiting %d s.", limits.remaining, seconds
+            )
+            await asyncio.sleep(seconds)
 
 
 async def _tend(services: Services, query: Query) -> None:

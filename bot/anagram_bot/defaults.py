@@ -1,21 +1,26 @@
 """`/anagram settings` for a user's own default, and `/anagram server` for a server's."""
 
+from anagram_bot import markup
 from anagram_bot.pages import Page
 from anagram_bot.reply import Reply
 from anagram_bot.wording import escaped
+from anagram_db.preferences import DAMAGED
 from anagram_engine.errors import Refusal
 from anagram_engine.letters import MAX_LETTERS
 from anagram_engine.wordlists import phrases
 
 MAX_BLOCKED = 100  # words and phrases
+LOST = "-# The settings stored before were damaged, and are lost."
 
 
 async def for_user(reply: Reply, language: str | None, reset: bool) -> None:
     await reply.begin()
-    if language or reset:
-        values = {"language": reply.language(language)} if language else {}
-        await reply.services.preferences.set(f"user {reply.user}", values)
-    await reply.show(Page(f"Your language here is **{reply.language(None)}**."))
+    preferences, scope = reply.services.preferences, f"user {reply.user}"
+    was_damaged = DAMAGED in preferences.get(scope)
+    if language or reset or was_damaged:
+        await preferences.set(scope, {"language": reply.language(language)} if language else {})
+    current = f"Your language here is **{reply.language(None)}**."
+    await reply.show(Page(f"{current}\n{LOST}" if was_damaged else current))
 
 
 async def for_server(
@@ -26,11 +31,16 @@ async def for_server(
         raise Refusal("That needs the Manage Server permission, in the server itself.")
     await reply.begin()
     values = {} if reset else reply.server_defaults
+    was_damaged = values.pop(DAMAGED, False)
     if language:
         values["language"] = reply.language(language)
     if private is not None:
         values["private"] = private
-    added, removed = set(phrases(block, "block")), set(phrases(unblock, "unblock"))
+    alphabet = reply.alphabet(values.get("language", reply.services.settings.language))
+    typed = await markup.readable_options({"block": block, "unblock": unblock}, interaction)
+    added, removed = (
+        set(map(alphabet.lower, phrases(text, option))) for option, text in typed.items()
+    )
     blocked = sorted((set(values.pop("blocked", [])) | added) - removed)
     if len(blocked) > MAX_BLOCKED or any(len(word) > MAX_LETTERS for word in blocked):
         raise Refusal(
@@ -45,4 +55,6 @@ async def for_server(
         f"Replies: {'private' if values.get('private') else 'public'}",
         f"Blocked: {escaped(', '.join(blocked), 1700) or 'none'}",
     ]
+    if was_damaged:
+        lines.append(LOST)
     await reply.show(Page("\n".join(lines)))

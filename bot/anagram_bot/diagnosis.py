@@ -11,8 +11,9 @@ import click
 
 from anagram_bot import client
 from anagram_bot.settings import Settings
-from anagram_bot.upkeep import opened
-from anagram_db.errors import StorageError
+from anagram_bot.upkeep import lacks_database, opened
+from anagram_db import maintenance
+from anagram_db.errors import NotSetUp, StorageError
 from anagram_db.vault import Vault
 from anagram_engine.engine import Engine
 from anagram_engine.errors import Refusal, Unavailable
@@ -64,14 +65,22 @@ async def _token(settings: Settings) -> str:
 
 
 async def _database(settings: Settings) -> str:
-    if not settings.database_url and not settings.database_file.exists():
+    if lacks_database(settings):
         return "none yet; `anagram bot` makes it"
-    async with opened(settings) as database:
-        if database.is_sqlite:
-            async with database.reading() as connection:
-                if (await connection.exec_driver_sql("PRAGMA quick_check")).scalar() != "ok":
-                    raise StorageError("it is damaged. Move it away and run `anagram restore`.")
-        return f"{database.engine.dialect.name}, opens with the key"
+    try:
+        async with opened(settings, "read only") as database:
+            rows = await maintenance.verify(database)
+    except NotSetUp:
+        return "empty; `anagram bot` sets it up"
+    return f"{database.engine.dialect.name}; all {rows:,} rows open with the key"
+
+
+async def _is_set_up(settings: Settings) -> bool:
+    try:
+        async with opened(settings, "read only"):
+            return True
+    except StorageError as error:
+        return not isinstance(error, NotSetUp) and not lacks_database(settings)
 
 
 def _key(settings: Settings) -> str:
@@ -80,8 +89,10 @@ def _key(settings: Settings) -> str:
         Vault(settings.key_text)
         return "from ANAGRAM_KEY"
     if not file.exists():
-        return "no key file; `anagram bot` makes one for a new database"
-    Vault(file.read_text())
+        if asyncio.run(_is_set_up(settings)):
+            raise StorageError(f"{file} is missing. Put it back, or set ANAGRAM_KEY.")
+        return "none yet; `anagram bot` makes it"
+    Vault.from_file(file)
     if os.name == "posix" and file.stat().st_mode & 0o077:
         raise StorageError(f"others can read it. Run: chmod 600 {file}")
     return f"in {file}; keep a copy, apart from the backups"
@@ -89,4 +100,5 @@ def _key(settings: Settings) -> str:
 
 def _search(engine: Engine, code: str) -> str:
     engine.warm_up(Query("", language=code))
+    _ = engine.languages[code].spelling  # the rest of its file
     return ", ".join(dict.fromkeys(engine.models.needed(code, None, Query.rank))) or "n-grams"

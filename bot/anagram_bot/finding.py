@@ -3,6 +3,8 @@
 import asyncio
 import logging
 import time
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -11,6 +13,7 @@ from anagram_bot.logs import describe
 from anagram_bot.monitoring import CACHE, SEARCH, WAIT
 from anagram_bot.pages import Page, button, field, form
 from anagram_bot.reply import NETWORK_FAULTS, RESTARTING, STORAGE_FAULTS, Reply
+from anagram_bot.secrecy import secrets_behind
 from anagram_bot.wording import escaped
 from anagram_db.entries import Entry
 from anagram_engine.errors import Refusal
@@ -24,19 +27,21 @@ KEPT = 30  # answers, for More to page through
 FIRST_NEWS, NEXT_NEWS = 1.0, 3.0  # seconds between progress edits
 
 
-def prepare(reply: Reply, query: Query) -> Search:
+def prepare(reply: Reply, query: Query, secrets: Sequence[str] = ()) -> Search:
     """With the server's blocklist, and enough answers for More. In dfs, the count is K."""
     count = query.count if query.method == "dfs" else KEPT
-    return reply.services.engine.prepare(replace(query, count=count), reply.blocked)
+    return reply.services.engine.prepare(replace(query, count=count), reply.blocked, secrets)
 
 
 async def find(reply: Reply, text: str, private: bool | None = None, **options: Any) -> None:
     services = reply.services
     options["language"] = reply.language(options.get("language"))
-    query = Query(await markup.readable(text, reply.interaction), **options)
+    query = Query(**await markup.readable_options({"text": text, **options}, reply.interaction))
     search = prepare(reply, query)
     services.executor.check_room(reply.user)
     await reply.begin(reply.wants_private(private))
+    if secrets := await secrets_behind(reply, query.text, query.language):
+        search = prepare(reply, query, secrets)
 
     chosen = {name: value for name, value in asdict(query).items() if name != "text"}
     digits = search.steering.phrase.digits
@@ -50,7 +55,14 @@ async def find(reply: Reply, text: str, private: bool | None = None, **options: 
     else:
         # The entry is stored first and filled in later, so forgetting it meanwhile holds.
         unsaved = await results.record(reply, entry)
-        if (result := await _search(reply, entry, search)) is None:
+        result = None
+        try:
+            result = await _search(reply, entry, search)
+        finally:
+            if result is None:
+                with suppress(*STORAGE_FAULTS):
+                    await services.entries.discard(entry)
+        if result is None:
             return await reply.show(Page(RESTARTING if services.stopping else "Cancelled."))
         answers = [answer.text for answer in result.answers]
         entry = replace(entry, answers=answers, remarks=remarks + _caveats(result))

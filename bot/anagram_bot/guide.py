@@ -14,7 +14,8 @@ anagram that.
 your own anagram.
 
 **Secret usernames**
-`/anagram name secret: i love my cat style: handle` makes names that only you know to be anagrams.
+`/anagram name secret: i love my cat style: handle` makes names that hide a phrase from \
+readers. A solver can still find it, so keep passwords and anything dangerous out.
 
 **Your things**
 `/anagram history search: cat` and `/anagram favorites` show what you made. Save a favorite from \

@@ -38,6 +38,15 @@ async def readable(text: str, interaction: discord.Interaction) -> str:
     return with_names(_NAMED.sub(named, _PICTURE.sub(" ", text)), names)
 
 
+async def readable_options(
+    options: dict[str, Any], interaction: discord.Interaction
+) -> dict[str, Any]:
+    """`readable` for each option that is text."""
+    texts = {name: value for name, value in options.items() if isinstance(value, str)}
+    read = await asyncio.gather(*(readable(text, interaction) for text in texts.values()))
+    return options | dict(zip(texts, read, strict=True))
+
+
 def with_names(text: str, names: dict[str, str]) -> str:
     return _MENTION.sub(lambda tag: names.get(tag[1], tag[0]), text)
 

@@ -19,7 +19,8 @@ async def name(reply: Reply, secret: str, seed: int | None, **options: Any) -> N
     options["language"] = reply.language(options["language"])
     # With a seed kept, two clicks on one More make the same names, whichever is stored.
     seed = secrets.randbits(48) if seed is None else seed
-    query = NameQuery(await markup.readable(secret, reply.interaction), seed=seed, **options)
+    typed = await markup.readable_options({"secret": secret, **options}, reply.interaction)
+    query = NameQuery(seed=seed, **typed)
     chosen = {option: value for option, value in asdict(query).items() if option != "secret"}
     remarks = [UNCHECKED] if query.style == "handle" else []
     entry = Entry(reply.user, "history", "name", query.secret, options=chosen, remarks=remarks)

@@ -3,30 +3,38 @@
 import asyncio
 import io
 import json
+import logging
 import zipfile
 from datetime import UTC, datetime
 from typing import Any
 
 from discord import ButtonStyle
 
+from anagram_bot.logs import describe
 from anagram_bot.pages import Attachment, Page, button
-from anagram_bot.reply import Reply
+from anagram_bot.reply import STORAGE_FAULTS, Reply
 from anagram_bot.shelves import CHOSEN, EVERYTHING, caption
 from anagram_bot.wording import escaped
-from anagram_db.entries import Entry
+from anagram_db.entries import Damaged, Entry
 from anagram_engine.errors import Refusal
+
+log = logging.getLogger(__name__)
 
 
 async def export(reply: Reply) -> None:
     await reply.begin()
-    entries = await reply.services.entries.everything(reply.user)
+    stored = await reply.services.entries.everything(reply.user)
+    entries = [entry for entry in stored if not isinstance(entry, Damaged)]
     about = {
         "user": str(reply.user),
         "settings": reply.services.preferences.get(f"user {reply.user}"),
         "solved_riddles": sorted(await reply.services.entries.solved(reply.user)),
     }
     first, *rest = await asyncio.to_thread(_files, about, entries, reply.interaction.filesize_limit)
-    await reply.show(Page("Everything that I hold about you, secrets included.", attachment=first))
+    news = "Everything that I hold about you, secrets included."
+    if damaged := len(stored) - len(entries):
+        news += f" Left out, as they are damaged and cannot be read: {damaged} of your entries."
+    await reply.show(Page(news, attachment=first))
     for file in rest:
         await reply.send(Page("Continued.", attachment=file))
 
@@ -65,7 +73,7 @@ async def forget(reply: Reply, id: str) -> None:
     if id == EVERYTHING:
         question = "Erase your **whole** history, favorites, riddles and settings?"
     else:
-        entry = await reply.entry(id)
+        entry = await reply.entry(id, even_damaged=True)
         question = f"Erase **{escaped(caption(entry))}** from your {entry.shelf}?"
         if entry.shelf != "riddles":
             question += " Its copies in your other lists stay until you forget them too."
@@ -81,14 +89,23 @@ async def erase(reply: Reply, id: str, owner: str) -> None:
     if everything:
         for other in services.replies:
             other.forgotten |= other.user == reply.user
-        await services.preferences.set(f"user {reply.user}", {})
     else:
-        await reply.entry(id)
+        await reply.entry(id, even_damaged=True)
     for entry_id, ticket in list(services.tickets.items()):
         if ticket.user == reply.user and (everything or entry_id == id):
             ticket.future.cancel()
-    await services.entries.forget(reply.user, None if everything else [id])
-    await reply.show(Page("Erased. I hold nothing about you now." if everything else "Erased."))
+    try:
+        if everything:
+            await services.preferences.set(f"user {reply.user}", {})
+        is_traceless = await services.entries.forget(reply.user, None if everything else [id])
+    except STORAGE_FAULTS as error:
+        log.error("Could not erase: %s", describe(error))
+        raise Refusal("My storage failed before all of that was erased. Try again later.") from None
+    if not is_traceless:
+        news = "Erased. My storage is busy, so the last traces leave its disk when that ends."
+    else:
+        news = "Erased. I hold nothing about you now." if everything else "Erased."
+    await reply.show(Page(news))
 
 
 async def keep(reply: Reply) -> None:

@@ -26,7 +26,7 @@ async def check(
     result = compare(first, second, alphabet)
     heading = f"**{escaped(first, SHOWN)}** and **{escaped(second, SHOWN)}**"
     controls = []
-    fits = len(alphabet.read(first).letters) <= MAX_LETTERS
+    fits = 0 < len(alphabet.read(first).letters) <= MAX_LETTERS
     if result.are_anagrams and fits and is_english(reply.language(language)):
         controls.append(button("Rate it", "rate"))
     page = Page(f"{heading}\n{wording.verdict(result)}", controls)

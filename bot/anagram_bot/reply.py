@@ -13,9 +13,10 @@ from anagram_bot.logs import describe
 from anagram_bot.monitoring import INTERACTIONS
 from anagram_bot.pages import Page
 from anagram_bot.services import Services
-from anagram_db.entries import Entry
-from anagram_db.errors import Full, StorageError
-from anagram_engine.errors import Busy, Refusal, Unavailable
+from anagram_db.entries import Damaged, Entry
+from anagram_db.errors import Full, StaleKey, StorageError
+from anagram_db.preferences import DAMAGED
+from anagram_engine.errors import Busy, DamagedLanguage, Refusal, Unavailable
 from anagram_engine.letters import Alphabet
 
 log = logging.getLogger(__name__)
@@ -24,6 +25,7 @@ log = logging.getLogger(__name__)
 GONE = {10008, 10015, 10062, 40060, 50027}  # nothing more can be sent
 FILTERED = {200000, 200001, 240000}
 FORBIDDEN = {50001, 50013}
+NO_UPLOADS = 400001
 
 STORAGE_FAULTS = SQLAlchemyError, StorageError, OSError
 NETWORK_FAULTS = discord.HTTPException, ClientError, OSError
@@ -56,19 +58,24 @@ class Reply:
         return self.services.engine.languages[self.language(language)].alphabet
 
     def wants_private(self, chosen: bool | None) -> bool:
-        return bool(self.server_defaults.get("private")) if chosen is None else chosen
+        if chosen is not None:
+            return chosen
+        return bool(self.server_defaults.get("private")) or DAMAGED in self.server_defaults
 
-    async def entry(self, id: str, shared: bool = False) -> Entry:
+    async def entry(self, id: str, shared: bool = False, even_damaged: bool = False) -> Entry:
         """The entry whose id came back from Discord, if this user may read it."""
         entry = await self.services.entries.get(id, self.user, shared)
         if entry is None:
             raise Refusal("That is someone else's, or was forgotten. See `/anagram history`.")
+        if isinstance(entry, Damaged) and not even_damaged:
+            raise Refusal("That entry is damaged and cannot be read. `/anagram forget` erases it.")
         return entry
 
     async def begin(self, private: bool = True) -> None:
         """Acknowledge with a new message that says "thinking"."""
-        self.private = private
-        await self.interaction.response.defer(ephemeral=private, thinking=True)
+        response = await self.interaction.response.defer(ephemeral=private, thinking=True)
+        # Where a member may not use outside apps in public, Discord overrules us.
+        self.private = private or bool(response and response.is_ephemeral())
         self._placeholder = True
 
     async def begin_in_place(self) -> None:
@@ -89,6 +96,15 @@ class Reply:
         send = self.interaction.followup.send if response.is_done() else response.send_message
         extras: dict[str, Any] = {"files": page.files()} if page.attachment else {}
         await send(page.content, view=page.view(), ephemeral=private, **extras)
+
+    async def post(self, page: Page) -> None:
+        """A public message after the first response, or a refusal if Discord makes it private."""
+        message = await self.interaction.followup.send(page.content, view=page.view(), wait=True)
+        if message.flags.ephemeral:
+            raise Refusal(
+                "Only you can see that: this server does not let you use outside apps in public. "
+                "Its managers can add me to the server."
+            )
 
     async def complain(self, text: str) -> None:
         """Tell only the user, leaving no placeholder behind."""
@@ -137,13 +153,22 @@ def _explain(error: Exception, reference: int) -> str | None:
         log.error("Interaction %d failed", reference, exc_info=error)
         return f"Something went wrong on my side. Try again; if it recurs, report {reference}."
     log.warning("Interaction %d: %s", reference, describe(error))
+    if isinstance(error, DamagedLanguage):
+        return "My file for that language is damaged. Tell whoever runs me, or try another one."
     if isinstance(error, Unavailable):
-        return "I can't load my language model. Try `method: ngram`, or again in a few minutes."
+        return (
+            "I can't load my language model. Try again in a few minutes. Until then, a search "
+            "with `method: ngram` and no `rank` works."
+        )
+    if isinstance(error, StaleKey):
+        return "My encryption key was changed, so whoever runs me must restart me. Nothing is lost."
     if not isinstance(error, discord.HTTPException | ClientError):
-        return "I can't use my storage just now, so nothing was changed. Try again later."
+        return "I can't use my storage just now, so that did not go through. Try again later."
     code = error.code if isinstance(error, discord.HTTPException) else 0
     if code in FILTERED:
         return "This server's filter blocked my message. Try `private: True` or `/anagram history`."
+    if code == NO_UPLOADS:
+        return "Discord has limited file uploads in this server. Try it in a direct message."
     if code in FORBIDDEN:
         return "I'm not allowed to post that here. Try another channel or a direct message."
     return None if code in GONE else "Discord did not take my reply. See `/anagram history`."

@@ -8,7 +8,7 @@ from anagram_bot.logs import describe
 from anagram_bot.pages import Attachment, Page, button, menu
 from anagram_bot.reply import STORAGE_FAULTS, Reply
 from anagram_bot.screening import LEFT_OUT, screened
-from anagram_bot.wording import escaped, plain
+from anagram_bot.wording import NOT_A_SAFE, escaped, plain
 from anagram_db.entries import Entry
 from anagram_db.errors import Full
 from anagram_engine.errors import Refusal
@@ -19,29 +19,34 @@ MAX_NAMES = 100  # from one request, More included
 PER_PAGE = 10  # at most
 
 
+def visible(entry: Entry) -> list[tuple[int, str]]:
+    """The answers that screening has not emptied, each with its index in the stored entry."""
+    return [(index, answer) for index, answer in enumerate(entry.answers) if answer]
+
+
 def shown(entry: Entry, start: int) -> list[tuple[int, str]]:
-    """A page's answers with their places, less those that screening has emptied."""
-    places = list(enumerate(entry.answers))[start : start + entry.options["count"]]
-    return [(at, answer) for at, answer in places if answer]
+    return visible(entry)[start : start + entry.options["count"]]
 
 
 def listing(entry: Entry, start: int) -> list[str]:
-    return [f"{at + 1}. {escaped(answer, 125)}" for at, answer in shown(entry, start)]
+    """Numbered without gaps, which would show that something was left out."""
+    numbered = enumerate(shown(entry, start), start + 1)
+    return [f"{number}. {escaped(answer, 125)}" for number, (_, answer) in numbered]
 
 
 def page(entry: Entry, start: int = 0, unsaved: str = "") -> Page:
     """`unsaved` says why the entry is not stored, which leaves controls nothing to refer to."""
     is_find = entry.kind == "find"
     title = f"Anagrams of **{escaped(entry.text)}**" if is_find else "Names that hide your secret"
-    remarks = [f"-# {remark}" for remark in [*entry.remarks, unsaved] if remark]
-    content = "\n".join([title, *listing(entry, start), *remarks])
+    remarks = [*entry.remarks, "" if is_find else NOT_A_SAFE, unsaved]
+    content = "\n".join([title, *listing(entry, start), *(f"-# {r}" for r in remarks if r)])
     if unsaved:
         return Page(content)
-    count, controls = entry.options["count"], []
+    count, total, controls = entry.options["count"], len(visible(entry)), []
     if start:
         controls.append(button("Back", "more", entry.id, max(start - count, 0)))
-    if start + count < (len(entry.answers) if is_find else MAX_NAMES):
-        controls.append(button("More", "more", entry.id, min(start + count, len(entry.answers))))
+    if start + count < (total if is_find else MAX_NAMES):
+        controls.append(button("More", "more", entry.id, min(start + count, total)))
     if is_find:
         controls.append(button("Refine", "refine", entry.id))
     if answers := shown(entry, start):
@@ -102,6 +107,7 @@ async def animation(reply: Reply, id: str, index: str) -> None:
     alphabet = reply.alphabet(entry.options["language"])
     gif = await reply.services.in_slow_lane(lambda: animate(entry.text, answer, alphabet))
     alt = f"The letters of “{plain(entry.text, 300)}” glide into place to spell “{answer}”."
-    others = shown(entry, int(index) - int(index) % entry.options["count"])
+    place = visible(entry).index((int(index), answer))
+    others = shown(entry, place - place % entry.options["count"])
     controls = [menu("Animate another", others, "animate", id)] * (len(others) > 1)
     await reply.show(Page(f"**{escaped(answer)}**", controls, Attachment("anagram.gif", gif, alt)))

@@ -9,11 +9,13 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from anagram_engine.models import ModelChoice
 
+ENV_FILE = Path(".env")
+
 
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(
         env_prefix="ANAGRAM_",
-        env_file=".env",
+        env_file=ENV_FILE,
         env_file_encoding="utf-8-sig",
         env_ignore_empty=True,
         extra="ignore",

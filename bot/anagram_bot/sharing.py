@@ -3,6 +3,7 @@
 Each post answers a click, never the command that held the secret, whose arguments would show.
 """
 
+import discord
 from discord import ButtonStyle
 
 from anagram_bot.pages import Page, button, field, form
@@ -37,7 +38,7 @@ async def post(reply: Reply, id: str) -> None:
     await _check_allowed(reply, entry, "" if entry.private else entry.text)
     source = "" if entry.private else f", an anagram of {escaped(entry.text)}"
     content = f"<@{reply.user}> shares **{escaped(entry.answers[0])}**{source}"
-    await reply.send(Page(content), private=False)
+    await reply.post(Page(content))
 
 
 async def riddle(reply: Reply, id: str, confirmed: str = "") -> None:
@@ -54,7 +55,11 @@ async def riddle(reply: Reply, id: str, confirmed: str = "") -> None:
     )
     await reply.services.entries.add(entry)
     guess = button("Guess", "guess", entry.id, style=ButtonStyle.primary)
-    await reply.send(Page(_question(entry), [guess]), private=False)
+    try:
+        await reply.post(Page(_question(entry), [guess]))
+    except (Refusal, discord.HTTPException):
+        await reply.services.entries.discard(entry)
+        raise
     if confirmed:
         await reply.show(Page("Your riddle is posted. `/anagram forget` takes it back."))
 
@@ -63,17 +68,22 @@ def _question(entry: Entry) -> str:
     return f"🧩 <@{entry.user}> asks: what is **{escaped(entry.answers[0])}** an anagram of?"
 
 
+async def _posted(reply: Reply, id: str) -> Entry:
+    entry = await reply.services.entries.get(id, reply.user, shared=True)
+    if entry is None or entry.shelf != "riddles":
+        raise Refusal("That riddle has been taken back.")
+    return entry
+
+
 async def guess(reply: Reply, id: str) -> None:
+    await _posted(reply, id)
     fields = [field("text", "Only you see your guess", limit=1000)]
     await reply.interaction.response.send_modal(form("Guess the original", fields, "guessed", id))
 
 
 async def guessed(reply: Reply, id: str, text: str) -> None:
     await reply.begin_in_place()
-    entries = reply.services.entries
-    entry = await entries.get(id, reply.user, shared=True)
-    if entry is None or entry.shelf != "riddles":
-        raise Refusal("That riddle has been taken back.")
+    entries, entry = reply.services.entries, await _posted(reply, id)
     if entry.user == reply.user:
         raise Refusal("That's your own riddle. Let the others try.")
     alphabet = reply.alphabet(entry.options["language"])

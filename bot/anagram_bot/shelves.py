@@ -10,11 +10,12 @@ from anagram_bot.pages import Control, Page, button, field, form, menu
 from anagram_bot.reply import Reply
 from anagram_bot.screening import screened
 from anagram_bot.wording import escaped, plain
-from anagram_db.entries import Entry, Shelf
+from anagram_db.entries import Damaged, Entry, Shelf
 from anagram_engine.errors import Refusal
 
 PER_PAGE = 5
 COVERED = "🔒 secret"
+DAMAGED = "⚠️ A damaged entry, which cannot be read"
 EVERYTHING = "all"  # in place of a stored search's id
 CHOSEN = re.compile("entry:([0-9a-f]{24})")  # the value of an autocomplete choice
 EMPTY = {
@@ -25,6 +26,8 @@ EMPTY = {
 
 def caption(entry: Entry) -> str:
     """A line for menus and autocomplete, which never show a secret."""
+    if isinstance(entry, Damaged):
+        return DAMAGED
     first = entry.answers[0] if entry.answers else "no result"
     return plain(f"{first} ({COVERED if entry.kind == 'name' else entry.text})", 100)
 
@@ -32,6 +35,8 @@ def caption(entry: Entry) -> str:
 def _heading(entry: Entry, reveal: bool, limit: int) -> str:
     covered = entry.kind == "name" and not reveal
     source = COVERED if covered else f"**{escaped(entry.text, limit)}**"
+    if isinstance(entry, Damaged):
+        source = DAMAGED
     return f"{source} · <t:{entry.created // 10**6}:R>"
 
 
@@ -133,12 +138,14 @@ async def more(reply: Reply, id: str, start: str) -> None:
     entry = await reply.entry(id, shared=True)
     if entry.shelf != "history" or not entry.answers:
         raise Refusal("There are no more answers. Run the command again.")
-    at = min(int(start), len(entry.answers) - (entry.kind == "find"))
-    if at == len(entry.answers):
+    shown = await screened(reply, entry)
+    if entry.kind == "name" and int(start) >= len(results.visible(shown)):
         entry = await naming.extended(reply, entry)
         await reply.services.entries.update(entry)
+        shown = await screened(reply, entry)
+    at = max(min(int(start), len(results.visible(shown)) - 1), 0)
     in_place = reply.private or (entry.user == reply.user and not entry.private)
-    await (reply.show if in_place else reply.send)(results.page(await screened(reply, entry), at))
+    await (reply.show if in_place else reply.send)(results.page(shown, at))
 
 
 async def note(reply: Reply, id: str) -> None:

@@ -15,6 +15,7 @@ from anagram_bot import wording
 from anagram_bot.settings import Settings
 from anagram_engine import usernames
 from anagram_engine.errors import Refusal
+from anagram_engine.files import replacing
 from anagram_engine.languages import Languages
 from anagram_engine.letters import compare
 from anagram_engine.query import Answer, NameQuery, Query
@@ -50,7 +51,8 @@ def find(
         if gif:
             from anagram_bot.animation import animate
 
-            gif.write_bytes(animate(text, answers[0].text, language.alphabet))
+            with replacing(gif) as draft:
+                draft.write_bytes(animate(text, answers[0].text, language.alphabet))
         return answers, seconds
 
     return _each(phrase, search, as_json)
@@ -66,6 +68,7 @@ def name(settings: Settings, secret: Sequence[str], options: dict[str, Any], as_
         names = usernames.generate(NameQuery(text, **options), language)
         return names, time.perf_counter() - start
 
+    click.echo(wording.NOT_A_SAFE, err=True)
     return _each(secret, generate, as_json)
 
 

@@ -1,29 +1,40 @@
 """Opening the configured database; `anagram backup`, `restore` and `rotate-key`."""
 
 import asyncio
+import tempfile
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 
 import click
-from sqlalchemy import URL
 from sqlalchemy.exc import DBAPIError
 
 from anagram_bot.settings import Settings
 from anagram_db import maintenance
-from anagram_db.database import Database, sqlite_url
-from anagram_db.errors import StorageError
+from anagram_db.connecting import Access, file_of, parse, sqlite_url
+from anagram_db.database import Database
+from anagram_db.errors import StorageError, WrongKey
+from anagram_db.maintenance import Tally
 from anagram_db.vault import Vault, make_key_file
 
 
-@asynccontextmanager
-async def opened(settings: Settings, url: URL | None = None) -> AsyncIterator[Database]:
+def make_data_folder(settings: Settings) -> None:
     try:
         settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
         raise StorageError(f"No data folder ({error}). Set ANAGRAM_DATA_DIR.") from error
-    database = await Database.open(url or settings.database, settings.key_text, settings.key_file)
+
+
+@asynccontextmanager
+async def opened(
+    settings: Settings, access: Access = "shared", file: Path | None = None
+) -> AsyncIterator[Database]:
+    """The configured database, or another `file` that has its key."""
+    if access != "read only":
+        make_data_folder(settings)
+    url = sqlite_url(file) if file else settings.database
+    database = await Database.open(url, settings.key_text, settings.key_file, access)
     try:
         yield database
     except DBAPIError as error:
@@ -32,27 +43,45 @@ async def opened(settings: Settings, url: URL | None = None) -> AsyncIterator[Da
         await database.close()
 
 
+def lacks_database(settings: Settings) -> bool:
+    file = file_of(parse(settings.database))
+    return file is not None and not file.exists()
+
+
 def _require_database(settings: Settings) -> None:
     """Opening a missing one would make it, and hide that the settings point elsewhere."""
-    if not settings.database_url and not settings.database_file.exists():
+    if lacks_database(settings):
         raise StorageError(f"There is no database in {settings.data_dir}. Set ANAGRAM_DATA_DIR.")
 
 
-def backup(settings: Settings, file: Path) -> None:
-    async def copy() -> int:
-        async with opened(settings) as source:
-            return await maintenance.back_up(source, file, settings.key_text, settings.key_file)
+async def _back_up(settings: Settings, source: Path | None, file: Path, salvage: bool) -> Tally:
+    async with opened(settings, "read only", source) as database:
+        key = settings.key_text
+        return await maintenance.back_up(database, file, key, settings.key_file, salvage)
 
+
+def _report(done: str, tally: Tally) -> None:
+    click.echo(done + (f" Left out {tally.damaged:,} that are damaged." if tally.damaged else ""))
+
+
+def backup(settings: Settings, file: Path, salvage: bool) -> None:
     _require_database(settings)
-    click.echo(f"Copied {asyncio.run(copy()):,} rows to {file}. It opens only with the same key.")
+    tally = asyncio.run(_back_up(settings, None, file, salvage))
+    _report(f"Copied {tally.sound:,} rows to {file}. It opens only with the same key.", tally)
 
 
-def restore(settings: Settings, file: Path) -> None:
-    async def copy() -> int:
-        async with opened(settings, sqlite_url(file)) as source, opened(settings) as target:
-            return await maintenance.copy(source, target)
+def restore(settings: Settings, file: Path, salvage: bool) -> None:
+    async def by_way_of(scratch: Path) -> Tally:
+        """A backup may have an older schema, so a copy of it is migrated."""
+        tally = await _back_up(settings, file, scratch, salvage)
+        async with opened(settings, file=scratch) as source, opened(settings) as target:
+            await maintenance.copy(source, target)
+        return tally
 
-    click.echo(f"Restored {asyncio.run(copy()):,} rows.")
+    make_data_folder(settings)
+    with tempfile.TemporaryDirectory(dir=settings.data_dir) as folder:
+        tally = asyncio.run(by_way_of(Path(folder, "migrated.db")))
+    _report(f"Restored {tally.sound:,} rows.", tally)
 
 
 def rotate_key(settings: Settings) -> None:
@@ -60,12 +89,18 @@ def rotate_key(settings: Settings) -> None:
     pending = settings.key_file.with_suffix(".new")
 
     async def rotate() -> None:
-        async with opened(settings) as database:
+        try:
+            async with opened(settings, "alone") as database:
+                if not pending.exists():
+                    make_key_file(pending)
+                if (new := Vault.from_file(pending)).digest("") == database.vault.digest(""):
+                    raise StorageError(f"{pending} holds the key in use. Move it away first.")
+                await maintenance.rotate(database, new)
+        except WrongKey:
             if not pending.exists():
-                make_key_file(pending)
-            if Vault(pending.read_text()).digest("") == database.vault.digest(""):
-                raise StorageError(f"{pending} holds the key in use. Move it away first.")
-            await maintenance.rotate(database, Vault(pending.read_text()))
+                raise
+            # If the new key opens it, an earlier run was cut off after it had done the rows.
+            await (await Database.open(settings.database, None, pending, "alone")).close()
 
     _require_database(settings)
     asyncio.run(rotate())

@@ -8,6 +8,10 @@ from anagram_engine.letters import Comparison
 from anagram_engine.query import Rating
 
 _HARMLESS = "',?!"
+NOT_A_SAFE = (
+    "A name hides a phrase from readers, not from solvers: it is no place for a password or "
+    "anything dangerous."
+)
 
 
 def plain(text: str, limit: int) -> str:

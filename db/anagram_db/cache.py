@@ -6,6 +6,7 @@ from typing import Any
 from sqlalchemy import func, select
 
 from anagram_db.database import Database, now
+from anagram_db.errors import Unreadable
 from anagram_db.tables import cache, entries
 
 REFRESH = 3600 * 10**6  # microseconds; a hit writes its time at most this often
@@ -25,7 +26,10 @@ class Cache:
         if row.used < now() - REFRESH:
             async with self._database.writing() as connection:
                 await connection.execute(cache.update().where(this).values(used=now()))
-        return json.loads(vault.open(row.value, digest))
+        try:
+            return json.loads(vault.open(row.value, digest))
+        except Unreadable:  # a new search will replace it
+            return None
 
     async def put(self, key: str, value: Any, entry: str) -> None:
         """Store the result that was found for an entry, unless that has been forgotten since."""

@@ -8,11 +8,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from anyascii import anyascii
 from sqlalchemy import ColumnElement, Row, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from anagram_db.database import Database, now
-from anagram_db.errors import Full
+from anagram_db.errors import Full, Unreadable
 from anagram_db.tables import cache, entries
 from anagram_db.vault import Vault
 
@@ -39,6 +40,10 @@ class Entry:
     created: int = field(default_factory=now)  # microseconds since 1970
 
 
+class Damaged(Entry):
+    """Stands in for an entry that cannot be read, so that its owner learns of it."""
+
+
 def searchable(text: str) -> str:
     """Case, accents, fonts, apostrophes and spacing make no difference to a search."""
     plain = unicodedata.normalize("NFKD", text).casefold()
@@ -47,13 +52,29 @@ def searchable(text: str) -> str:
     )
 
 
-def sealed(entry: Entry, vault: Vault) -> dict[str, bytes]:
+def _letters(text: str) -> str:
+    """The same for a name however its letters are ordered, cased or accented."""
+    return "letters " + "".join(sorted(filter(str.isalpha, anyascii(text).lower())))
+
+
+def letters_digest(entry: Entry, vault: Vault) -> bytes | None:
+    """All the names of an entry have the same letters."""
+    has_names = entry.kind == "name" and entry.answers
+    return vault.digest(_letters(entry.answers[0])) if has_names else None
+
+
+def sealed(entry: Entry, vault: Vault) -> dict[str, bytes | None]:
     """The columns that depend on the key."""
     owner = vault.digest(f"user {entry.user}")
     answers = entry.answers if entry.kind == "name" else entry.answers[:SEARCHED_ANSWERS]
     label = "\n".join(map(searchable, [entry.text, entry.note, *answers]))
     body = json.dumps(vars(entry), ensure_ascii=False)
-    return {"owner": owner, "label": vault.seal(label, owner), "body": vault.seal(body, owner)}
+    return {
+        "owner": owner,
+        "letters": letters_digest(entry, vault),
+        "label": vault.seal(label, owner),
+        "body": vault.seal(body, owner),
+    }
 
 
 def opened(row: Row[*tuple[Any, ...]], vault: Vault) -> Entry:
@@ -101,7 +122,7 @@ class Entries:
     async def get(self, id: str, reader: int, shared: bool = False) -> Entry | None:
         """The reader's own entry; with `shared`, also anyone's that was shown in a channel."""
         async with self._database.reading() as connection:
-            found = await self._load(connection, entries.c.id == id)
+            found = await self._load(connection, entries.c.id == id, reader)
         for entry in found:
             shown = entry.shelf == "riddles" or (entry.shelf == "history" and not entry.private)
             if entry.user == reader or (shared and shown):
@@ -117,18 +138,35 @@ class Entries:
         async with self._database.reading() as connection:
             ids: Sequence[str]
             if wanted := searchable(search):
-                owner, open_ = self._vault.digest(f"user {user}"), self._vault.open
                 rows = (await connection.execute(newest.add_columns(entries.c.label))).all()
-                ids = [id for id, label in rows if wanted in open_(label, owner)]
+                ids = await asyncio.to_thread(self._matching, rows, user, wanted)
                 ids, total = ids[start : start + count], len(ids)
             else:
                 ids = (await connection.scalars(newest.offset(start).limit(count))).all()
                 total = await self._count(connection, mine)
-            return await self._load(connection, entries.c.id.in_(ids)), total
+            return await self._load(connection, entries.c.id.in_(ids), user), total
+
+    def _matching(self, labels: Sequence[Row[*tuple[Any, ...]]], user: int, text: str) -> list[str]:
+        """A damaged entry might be the one looked for, so it matches."""
+        owner, ids = self._vault.digest(f"user {user}"), []
+        text = text.replace("ı", "i")  # which a Turkish capital I stands for
+        for id, label in labels:
+            try:
+                if text in self._vault.open(label, owner).replace("ı", "i"):
+                    ids.append(id)
+            except Unreadable:
+                ids.append(id)
+        return ids
+
+    async def names_like(self, text: str) -> list[Entry]:
+        """Everyone's entries whose usernames have the letters of this text."""
+        alike = entries.c.letters == self._vault.digest(_letters(text))
+        async with self._database.reading() as connection:
+            return await self._load(connection, alike)
 
     async def everything(self, user: int) -> list[Entry]:
         async with self._database.reading() as connection:
-            return await self._load(connection, self._of(user))
+            return await self._load(connection, self._of(user), user)
 
     async def solved(self, user: int) -> set[str]:
         """The ids of the user's riddles that someone has guessed."""
@@ -144,8 +182,16 @@ class Entries:
         async with self._database.writing() as connection:
             return bool((await connection.execute(claim)).rowcount)
 
-    async def forget(self, user: int, ids: Sequence[str] | None = None) -> None:
-        """Erase these entries, or all, with their cached results and the user's searches."""
+    async def discard(self, entry: Entry) -> None:
+        """Take back an entry that came to nothing."""
+        async with self._database.writing() as connection:
+            await connection.execute(entries.delete().where(entries.c.id == entry.id))
+
+    async def forget(self, user: int, ids: Sequence[str] | None = None) -> bool:
+        """Erase these entries, or all, with their cached results and the user's searches.
+
+        False if traces stay on the disk for now: see `Database.scrub`.
+        """
         which = self._of(user)
         if ids is not None:
             which &= entries.c.id.in_(ids) | (entries.c.shelf == "searches")
@@ -153,16 +199,24 @@ class Entries:
             results = cache.c.key.in_(select(entries.c.cache_key).where(which))
             await connection.execute(cache.delete().where(results))
             await connection.execute(entries.delete().where(which))
-        await self._database.scrub()
+        return await self._database.scrub()
 
     async def _count(self, connection: AsyncConnection, which: ColumnElement[bool]) -> int:
         return (await connection.execute(select(func.count()).where(which))).scalar_one()
 
-    async def _load(self, connection: AsyncConnection, which: ColumnElement[bool]) -> list[Entry]:
-        rows = select(entries.c.owner, entries.c.body).where(which)
+    async def _load(
+        self, connection: AsyncConnection, which: ColumnElement[bool], reader: int | None = None
+    ) -> list[Entry]:
+        """Newest first. Of the damaged ones, only the reader's own are given."""
         found: list[Entry] = []
-        result = await connection.execute(rows.order_by(entries.c.created.desc()))
-        for part in result.partitions(500):
-            found += [opened(row, self._vault) for row in part]
+        newest = select(entries).where(which).order_by(entries.c.created.desc())
+        for part in (await connection.execute(newest)).partitions(500):
+            for row in part:
+                try:
+                    found.append(opened(row, self._vault))
+                except Unreadable:
+                    if reader and row.owner == self._vault.digest(f"user {reader}"):
+                        known = {"id": row.id, "created": row.created}
+                        found.append(Damaged(reader, row.shelf, "find", "", **known))
             await asyncio.sleep(0)  # an export of thousands must not hold up the event loop
         return found

@@ -10,8 +10,11 @@ from typing import Any
 from sqlalchemy import select
 
 from anagram_db.database import Database
+from anagram_db.errors import Unreadable
 from anagram_db.tables import preferences
 from anagram_db.vault import Vault
+
+DAMAGED = "damaged"  # the one value of a scope that cannot be read
 
 
 def sealed(scope: str, values: dict[str, Any], vault: Vault) -> dict[str, bytes]:
@@ -38,7 +41,10 @@ class Preferences:
     def get(self, scope: str) -> dict[str, Any]:
         vault = self._database.vault
         body = self._sealed.get(digest := vault.digest(scope))
-        return dict(json.loads(vault.open(body, digest))[1]) if body else {}
+        try:
+            return dict(json.loads(vault.open(body, digest))[1]) if body else {}
+        except Unreadable:
+            return {DAMAGED: True}
 
     async def set(self, scope: str, values: dict[str, Any]) -> None:
         """Replace the scope's values. With none, nothing about it stays stored."""
@@ -48,3 +54,5 @@ class Preferences:
             await connection.execute(self._database.upsert(preferences, **row) if values else erase)
         self._sealed[row["scope"]] = row["body"]
         self._changes += 1
+        if not values:
+            await self._database.scrub()

@@ -24,6 +24,7 @@ entries = Table(
     Column("created", BigInteger, nullable=False),
     Column("solved", Boolean, nullable=False),
     Column("cache_key", LargeBinary),  # so that forgetting an entry forgets its cached result
+    Column("letters", LargeBinary, index=True),  # of a username, so that a `find` can know it
     Column("label", LargeBinary, nullable=False),  # the short text that a search reads
     Column("body", LargeBinary, nullable=False),
     Index("ix_entries_shelf", "owner", "shelf", "created"),

@@ -7,9 +7,10 @@ import secrets
 import tempfile
 from pathlib import Path
 
+from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
-from anagram_db.errors import StorageError
+from anagram_db.errors import StorageError, Unreadable
 
 NONCE = 12  # bytes
 
@@ -19,13 +20,19 @@ def _bytes(text: str) -> bytes:
 
 
 class Vault:
-    def __init__(self, key: str) -> None:
-        if not re.fullmatch("[0-9a-fA-F]{64}", key := key.strip().lstrip("\ufeff")):
+    def __init__(self, key: str, source: str = "ANAGRAM_KEY") -> None:
+        if not re.fullmatch("[0-9a-fA-F]{64}", key := key.strip()):
             raise StorageError(
-                "The key must be 64 hexadecimal digits, as `openssl rand -hex 32` prints."
+                f"The key in {source} must be 64 hexadecimal digits, as `openssl rand -hex 32` "
+                "prints, saved as UTF-8."
             )
+        self.source = source
         self._hashing = hmac.digest(bytes.fromhex(key), b"hashing", "sha256")
         self._cipher = AESGCM(hmac.digest(bytes.fromhex(key), b"sealing", "sha256"))
+
+    @classmethod
+    def from_file(cls, path: Path) -> "Vault":
+        return cls(path.read_text("utf-8-sig", errors="replace"), str(path))
 
     def digest(self, text: str) -> bytes:
         return hmac.digest(self._hashing, _bytes(text), "sha256")[:16]
@@ -36,18 +43,16 @@ class Vault:
         return nonce + self._cipher.encrypt(nonce, _bytes(text), place)
 
     def open(self, sealed: bytes, place: bytes) -> str:
-        return self._cipher.decrypt(sealed[:NONCE], sealed[NONCE:], place).decode(
-            errors="surrogatepass"
-        )
+        try:
+            plain = self._cipher.decrypt(sealed[:NONCE], sealed[NONCE:], place)
+        except (InvalidTag, ValueError, TypeError):  # damage can change its length or type too
+            raise Unreadable("A stored value is damaged.") from None
+        return plain.decode(errors="surrogatepass")
 
 
 def make_key_file(path: Path) -> None:
     """Owner-only and whole on disk before anything is sealed with it. Never overwrites."""
-    with tempfile.NamedTemporaryFile("w", dir=path.parent, delete=False) as draft:
-        draft.write(secrets.token_hex(32) + "\n")
-        draft.flush()
+    with tempfile.NamedTemporaryFile("wb", buffering=0, dir=path.parent) as draft:
+        draft.write(f"{secrets.token_hex(32)}\n".encode())
         os.fsync(draft.fileno())
-    try:
         path.hardlink_to(draft.name)
-    finally:
-        Path(draft.name).unlink()

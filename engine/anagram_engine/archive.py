@@ -1,53 +1,66 @@
 """A language's file: a versioned zip of plain arrays, with no pickled code."""
 
+import io
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from anagram_engine.errors import Unavailable
+from anagram_engine.errors import DamagedLanguage
+from anagram_engine.files import replacing
 
 FORMAT = 1
 SUFFIX = ".npz"
 
 
 def write(path: Path, **parts: str | NDArray[Any]) -> None:
-    """Replace the file in one step, so that a failure leaves the old one whole."""
     arrays: dict[str, Any] = {
         name: np.frombuffer(part.encode(), np.uint8) if isinstance(part, str) else part
         for name, part in parts.items()
     }
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_suffix(".part")
-    with draft.open("wb") as file:
-        np.savez_compressed(file, format=FORMAT, **arrays)
-    draft.replace(path)
+    with replacing(path) as draft:
+        np.savez_compressed(draft, format=FORMAT, **arrays)
 
 
 class Archive:
     """Unpacks each part only when asked: making a username needs none of the large ones."""
 
     def __init__(self, path: Path) -> None:
-        again = f"Make it again with `anagram train --language {path.stem}`."
+        self._path = path
+        with self._reading():
+            self._zip = zipfile.ZipFile(path)
+            for member in self._zip.infolist():
+                self._zip.open(member).close()  # which checks its name against its header
+        if (found := int(self.array("format"))) != FORMAT:
+            raise self._unusable(f"has format {found}; this release reads {FORMAT}")
+
+    def _unusable(self, why: str) -> DamagedLanguage:
+        again = f"Make it again with `anagram train --language {self._path.stem}`."
+        return DamagedLanguage(f"{self._path} {why}. {again}")
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
         try:
-            self._parts = np.load(path, allow_pickle=False)
-            found = int(self._parts["format"])
-        except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile) as error:
-            raise Unavailable(f"{path} is not a language file ({error}). {again}") from error
-        if found != FORMAT:
-            raise Unavailable(f"{path} has format {found}; this release reads {FORMAT}. {again}")
+            yield
+        except Exception as error:  # zipfile, zlib and numpy each have several of their own
+            raise self._unusable(f"is damaged, or is no language file ({error})") from error
 
     def __contains__(self, name: str) -> bool:
-        return name in self._parts
+        return f"{name}.npy" in self._zip.namelist()
 
     def array(self, name: str) -> NDArray[Any]:
-        return np.asarray(self._parts[name])
+        with self._reading():
+            # Read whole, so that its checksum is compared before anything is made of it.
+            return np.asarray(np.load(io.BytesIO(self._zip.read(f"{name}.npy"))))
 
     def text(self, name: str) -> str:
         return self.array(name).tobytes().decode()
 
     @property
     def checksum(self) -> str:
-        return "".join(f"{member.CRC:08x}" for member in self._parts.zip.infolist())
+        return "".join(f"{member.CRC:08x}" for member in self._zip.infolist())

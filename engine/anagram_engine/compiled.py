@@ -1,16 +1,16 @@
-"""How loops are compiled: on first call, cached on disk, and without the GIL.
+"""How loops are compiled: on first call, cached on disk, and without the GIL."""
 
-numba notices a change only in the file that holds a function, so after editing a compiled function
-that another file calls, delete `__pycache__`.
-"""
-
+import zlib
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, ParamSpec, TypeVar, cast
 
 import numba
 
 P = ParamSpec("P")
 R = TypeVar("R")
+
+SOURCES = zlib.crc32(b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py")))))
 
 
 def compiled(function: Callable[P, R]) -> Callable[P, R]:
@@ -19,6 +19,12 @@ def compiled(function: Callable[P, R]) -> Callable[P, R]:
     That lets numba drop its reference counts, which cost ten times the work itself when a tuple
     of arrays is handed to a small function in an inner loop.
     """
-    options: dict[str, Any] = {"cache": True, "nogil": True, "_nrt": False}
+    # numba's cache watches only the function's own file, not those of the functions that it calls.
+    # It names its files after the function, so the name has to stand for all the sources.
+    function.__qualname__ += f"_{SOURCES:08x}"
+    options: dict[str, Any] = {"nogil": True, "_nrt": False}
     options["fastmath"] = {"reassoc", "contract", "nsz"}  # so that sums run in vector registers
-    return cast(Callable[P, R], numba.njit(**options)(function))
+    try:
+        return cast(Callable[P, R], numba.njit(cache=True, **options)(function))
+    except RuntimeError:  # there is no folder that it may write to
+        return cast(Callable[P, R], numba.njit(**options)(function))

@@ -91,7 +91,7 @@ def words_of(spellings: list[str], ids: Ints, alphabet: Alphabet) -> tuple[list[
     inner = np.bincount(ids[1:][ids[:-1] != EDGE], minlength=len(spellings)).tolist()
     forms: dict[str, list[int]] = defaultdict(list)
     for at, spelling in enumerate(spellings[1:], 1):
-        forms[spelling.lower()].append(at)
+        forms[alphabet.lower(spelling)].append(at)
     words, merged = [""], np.full(len(spellings), UNKNOWN, np.int32)
     merged[EDGE] = EDGE
     for lower, among in sorted(forms.items()):

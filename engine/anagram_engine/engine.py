@@ -21,12 +21,15 @@ class Engine:
         self.models = Models(models or ModelChoice())
         self._searching = threading.Lock()
 
-    def prepare(self, query: Query, blocked: Iterable[str] = ()) -> Search:
+    def prepare(
+        self, query: Query, blocked: Iterable[str] = (), secrets: Iterable[str] = ()
+    ) -> Search:
         """Check a query, raising `Refusal` if it cannot be met. An `Executor` runs the result.
 
-        `blocked` adds words and phrases to the language's blocklist.
+        `blocked` adds words and phrases to the language's blocklist. No answer gives away one of
+        the `secrets`.
         """
-        return Search(query, self.languages[query.language], self.models, blocked)
+        return Search(query, self.languages[query.language], self.models, blocked, secrets)
 
     def find(self, query: Query) -> Result:
         """Search in this thread. Not for an engine that an `Executor` is using."""
@@ -51,11 +54,16 @@ class Engine:
         words.result()
 
     def suggest(
-        self, query: Query, prefix: str = "", count: int = 25, blocked: Iterable[str] = ()
+        self,
+        query: Query,
+        prefix: str = "",
+        count: int = 25,
+        blocked: Iterable[str] = (),
+        secrets: Iterable[str] = (),
     ) -> list[str]:
         """Words that could be added to the query's `include`. Needs no neural model."""
         language = self.languages[query.language]
-        problem = puzzle.build(query, steering.read(query, language, blocked), language)
+        problem = puzzle.build(query, steering.read(query, language, blocked, secrets), language)
         return suggestions.suggest(problem, language.alphabet.read(prefix).letters, count)
 
     def rate(self, text: str, answer: str) -> Rating:

@@ -14,3 +14,7 @@ class Busy(Refusal):
 
 class Unavailable(Exception):
     """A model or data file cannot be loaded. The message is for the operator."""
+
+
+class DamagedLanguage(Unavailable):
+    """A language's file cannot be read."""

@@ -6,6 +6,7 @@ from itertools import islice
 import numpy as np
 
 from anagram_engine.arrays import Floats, Ints, Records
+from anagram_engine.letters import spells
 from anagram_engine.ngrams import EDGE
 from anagram_engine.puzzle import Puzzle
 from anagram_engine.query import Answer
@@ -17,7 +18,7 @@ SLIGHT = 2  # letters of each word that carry no idea, so that "a" and "is" coun
 
 
 class Finalists:
-    """Those that merely echo the input never enter, and those that its screen stops never leave."""
+    """Mere echoes of the input never enter, and what the puzzle forbids never leaves."""
 
     def __init__(self, puzzle: Puzzle, *sentences: Records) -> None:
         self.puzzle = puzzle
@@ -38,10 +39,10 @@ class Finalists:
         return [self.puzzle.folded[word] for word in words[words > EDGE]]
 
     def _echoes(self, words: Ints) -> bool:
-        return _spells(Counter(self._folded(words)), self.puzzle.steering.phrase.letters)
+        return spells(Counter(self._folded(words)), self.puzzle.steering.phrase.letters)
 
     def allows(self, words: Ints) -> bool:
-        return not self.puzzle.screen.stops([self.puzzle.words[w] for w in words[words > EDGE]])
+        return self.puzzle.allows([self.puzzle.words[w] for w in words[words > EDGE]])
 
     def above(self, others: "Finalists") -> "Finalists":
         """These and then the others, whose scores come from weaker models and so are lowered."""
@@ -87,11 +88,3 @@ def _ideas(sentences: list[list[str]]) -> Floats:
             shares[row, stem] = max(len(word) - SLIGHT, 0)
     normalised: Floats = shares[:, : len(column)] / shares.sum(axis=1, keepdims=True).clip(min=1)
     return normalised
-
-
-def _spells(words: Counter[str], letters: str) -> bool:
-    """Do the words, in some order, spell out just these letters?"""
-    return not letters or any(
-        letters.startswith(word) and _spells(words - Counter([word]), letters[len(word) :])
-        for word in words
-    )

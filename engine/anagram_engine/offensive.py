@@ -62,10 +62,10 @@ class Blocklist:
         return self.words | self.phrases | self._fragments
 
     def blocks(self, word: str, folded: str) -> bool:
-        """Is this lexicon entry a blocked word, perhaps with "'s" or "l'" attached?"""
-        if "'" not in word:
+        """Is this lexicon entry a blocked word, perhaps with "'s", "l'" or "-like" attached?"""
+        if word.isalpha():
             return folded in self.words
-        return not self.words.isdisjoint([folded, *word.lower().split("'")])
+        return not self.words.isdisjoint([folded, *re.split("['-]", self.alphabet.lower(word))])
 
     def risk(self, word: str) -> float:
         """What a word that is allowed adds to the log odds that an answer is harmful."""
@@ -78,7 +78,9 @@ class Blocklist:
     def hidden_terms(self, made_up: str) -> set[str]:
         """The rules' terms that can be heard in a word such as "kilgayz"."""
         sound = _sound(made_up)
-        heard = {sound} | {part for part in runs(sound, len(sound)) if len(part) >= SHORTEST_HIDDEN}
+        heard = {part for part in runs(sound, len(sound)) if len(part) >= SHORTEST_HIDDEN}
+        if len(made_up) > 1:  # an initial is not a word with its letter repeated
+            heard.add(sound)
         return {term for part in heard for term in self._by_sound.get(part, ())}
 
     def forbids_name(self, parts: Sequence[str]) -> bool:
@@ -104,6 +106,7 @@ class Screen:
     def stops(self, words: Sequence[str]) -> bool:
         """Must an answer of these words be left out?"""
         blocklist, fold = self.blocklist, self.blocklist.alphabet.fold
+        words = [part for word in words for part in word.split("-")]
         folded = list(map(fold, words))
         stems = [fold(word.partition("'")[0]) for word in words]
         counted = blocklist.rules.outside_idioms(folded)

@@ -15,7 +15,7 @@ from anagram_engine import bags, ngrams, student
 from anagram_engine.arrays import Bools, Floats, Ints
 from anagram_engine.errors import Refusal
 from anagram_engine.languages import Language
-from anagram_engine.letters import MAX_LETTERS
+from anagram_engine.letters import MAX_LETTERS, Alphabet
 from anagram_engine.lexicon import Lexicon, letter_counts
 from anagram_engine.offensive import Screen
 from anagram_engine.query import Query
@@ -70,6 +70,14 @@ class Puzzle:
     @property
     def full_bag(self) -> Ints:
         return self.board.packing.counts @ self.board.packing.unit
+
+    @property
+    def alphabet(self) -> Alphabet:
+        return self.steering.blocklist.alphabet
+
+    def allows(self, words: list[str]) -> bool:
+        """May an answer with these words be shown?"""
+        return not self.screen.stops(words) and not self.steering.gives_away(words)
 
     def total_risks(self, rows: Ints) -> Floats:
         """For rows of words, which may be padded."""
@@ -155,7 +163,7 @@ def _with_required(lexicon: Lexicon, typed: tuple[str, ...]) -> tuple[Lexicon, l
         folded = lexicon.alphabet.fold(word)
         same = [at for at in lexicon.fitting(folded) if lexicon.folded[at] == folded]
         same.sort(key=lambda at: lexicon.words[at].lower() != word.lower())  # "well", not "we'll"
-        if not same or ("'" in word and lexicon.words[same[0]].lower() != word.lower()):
+        if not same or (not word.isalpha() and lexicon.words[same[0]].lower() != word.lower()):
             lexicon = lexicon.plus([word], UNKNOWN_FREQUENCY)
             same = [len(lexicon.words) - 1]
         found[word] = same[0]

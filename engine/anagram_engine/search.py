@@ -32,7 +32,7 @@ from anagram_engine.ranking import TASTES, Ranking
 from anagram_engine.rescoring import rescore
 from anagram_engine.tokens import CausalModel, Steps, Tree
 
-VERSION = 4  # raise it with any change that alters answers: it is part of the cache key
+VERSION = 5  # raise it with any change that alters answers: it is part of the cache key
 
 EXHAUSTIVE = 20_000  # a beam width that the unsmoothed models' threshold keeps from filling
 
@@ -41,17 +41,26 @@ class Search:
     """Making one is quick and raises `Refusal` for a bad query; `steps` does the work."""
 
     def __init__(
-        self, query: Query, language: Language, models: Models, blocked: Iterable[str] = ()
+        self,
+        query: Query,
+        language: Language,
+        models: Models,
+        blocked: Iterable[str] = (),
+        secrets: Iterable[str] = (),
     ) -> None:
         self.query, self._language, self._models = query, language, models
         self._blocked = sorted(blocked)
-        self.steering = steering.read(query, language, self._blocked)
+        self.steering = steering.read(query, language, self._blocked, secrets)
         has_model = models.serve(language.code)
         self.method: Method = query.method or ("neural" if has_model else "ngram")
+        if query.rank == "apt" and not has_model:
+            raise Refusal(
+                f"'{language.code}' has no neural model, which apt needs. Leave rank out."
+            )
         if self.method != "ngram" and not has_model:
             raise Refusal(f"'{language.code}' has no neural model. Use method ngram.")
         if query.rank == "apt" and self.method != "neural":
-            raise Refusal("rank apt works only with method neural.")
+            raise Refusal("rank apt works only with method neural. Leave one of them out.")
         self._finalists: Finalists | None = None
 
     @property
@@ -67,6 +76,7 @@ class Search:
             "include": sorted(read.included),
             "exclude": sorted(read.excluded),
             "blocked": self._blocked,
+            "secrets": sorted({secret.words for secret in read.secrets}),
         }
         models = [(name, revision(name), self._models.roomy) for name in names]
         return json.dumps([VERSION, models, asdict(self.query) | normalised])

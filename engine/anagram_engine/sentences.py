@@ -29,10 +29,7 @@ def piece(puzzle: Puzzle, word: int, first: bool) -> str:
     if word == COMMA:
         return ","
     text = puzzle.words[word]
-    if not first:
-        return f" {text}"
-    capital = text[0].upper()  # ß and ı would turn into other letters
-    return (capital if capital.lower() == text[0].lower() else text[0]) + text[1:]
+    return puzzle.alphabet.capitalised(text) if first else f" {text}"
 
 
 def written(puzzle: Puzzle, words: Sequence[int]) -> str:

@@ -1,11 +1,13 @@
 """A query's text and options, read and checked before any search is queued."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from anagram_engine import hiding
 from anagram_engine.errors import Refusal
 from anagram_engine.languages import Language
-from anagram_engine.letters import MAX_CHARACTERS, MAX_LETTERS, Phrase, split_words, tidy, without
+from anagram_engine.letters import MAX_CHARACTERS, MAX_LETTERS, Phrase, listed_words, without
 from anagram_engine.offensive import Blocklist
 from anagram_engine.query import Query
 from anagram_engine.rules import runs
@@ -21,22 +23,33 @@ class Steering:
     excluded: frozenset[str]  # folded
     blocklist: Blocklist  # the language's and the server's
     free: str  # the letters that the required words leave
+    secrets: tuple[Phrase, ...]  # what the input hides, if it is a username
+
+    def gives_away(self, words: Iterable[str]) -> bool:
+        if not self.secrets:
+            return False
+        fold = self.blocklist.alphabet.fold
+        said, typed = Counter(map(fold, words)), Counter(map(fold, self.opening + self.included))
+        return any(hiding.gives_away(secret, said, typed) for secret in self.secrets)
 
 
-def read(query: Query, language: Language, blocked: Iterable[str] = ()) -> Steering:
+def read(
+    query: Query, language: Language, blocked: Iterable[str] = (), secrets: Iterable[str] = ()
+) -> Steering:
     phrase, fold = language.read(query.text), language.alphabet.fold
     if len(query.include + query.starts_with) > MAX_CHARACTERS:
         raise Refusal(f"include and starts-with take at most {MAX_CHARACTERS} characters.")
     if len(query.exclude) > MAX_EXCLUDE_CHARACTERS:
         raise Refusal(f"exclude takes at most {MAX_EXCLUDE_CHARACTERS:,} characters.")
+    typed = {"starts-with": query.starts_with, "include": query.include, "exclude": query.exclude}
     opening, included, banned = (
-        [word for word in split_words(tidy(text)) if fold(word)]
-        for text in (query.starts_with, query.include, query.exclude)
+        [word for word in listed_words(text, option) if fold(word)]
+        for option, text in typed.items()
     )
     for word in opening:  # a word that opens the answer is included already
         if same := [other for other in included if fold(other) == fold(word)]:
             included.remove(same[0])
-    excluded = frozenset(map(fold, banned))
+    excluded = frozenset(fold(part) for word in banned for part in [word, *word.split("-")])
 
     blocklist, required = language.blocklist.plus(blocked), opening + included
     folded = list(map(fold, required))
@@ -56,7 +69,8 @@ def read(query: Query, language: Language, blocked: Iterable[str] = ()) -> Steer
         raise Refusal(f"That takes at least {needed} words, and max-words is {query.max_words}.")
     if 0 < len(free) < query.min_length:
         raise Refusal(f"min-length is {query.min_length}, but only {len(free)} letters are free.")
-    return Steering(phrase, tuple(opening), tuple(included), excluded, blocklist, free)
+    hidden = tuple(map(language.alphabet.read, secrets))
+    return Steering(phrase, tuple(opening), tuple(included), excluded, blocklist, free, hidden)
 
 
 def _lacking(word: str, missing: str, letters: str) -> str:

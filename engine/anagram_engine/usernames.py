@@ -7,10 +7,10 @@ from typing import get_args
 
 import numpy as np
 
-from anagram_engine import orderings
+from anagram_engine import hiding, orderings
 from anagram_engine.errors import Refusal
 from anagram_engine.languages import Language
-from anagram_engine.letters import Phrase, without
+from anagram_engine.letters import Alphabet, Phrase, with_final_form, without
 from anagram_engine.orderings import Shape
 from anagram_engine.query import MAX_COUNT, Answer, NameQuery, Style
 from anagram_engine.spelling import vowels
@@ -18,7 +18,6 @@ from anagram_engine.spelling import vowels
 MAX_HANDLE = 32  # characters: Discord's limit
 MAX_DIGITS = 20
 ONE_WORD = 9  # letters that are comfortable in one part
-TELLING = 4  # this many of the secret's letters in a row give it away
 RESERVED_PARTS, RESERVED_NAMES = {"discord"}, {"everyone", "here"}  # Discord refuses these
 SAMENESS = 2.0  # nats a step off a name that shares all its letter pairs with one already chosen
 
@@ -29,8 +28,7 @@ def generate(
     """Up to `count` names, none of them among those `seen`. Refusals never quote the secret."""
     secret, prefix = _read(query, language)
     letters, spelling = secret.letters, language.spelling
-    forbidden = {letters[at : at + TELLING] for at in range(len(letters) - TELLING + 1)}
-    forbidden |= {word for word in secret.words if len(word) >= 3} | {letters}
+    forbidden, near_spellings = hiding.telling_strings(secret), hiding.NearSpellings(secret)
     have = Counter(letters)
     blocklist = language.blocklist.plus(blocked)
     rude = blocklist.fragments | RESERVED_PARTS
@@ -48,7 +46,9 @@ def generate(
         for score, name in orderings.search(
             spelling, letters, shape, prefix, avoid, beams, width, random
         ):
-            if not blocklist.forbids_name(name.split()):
+            if not near_spellings.show_in(parts := name.split()) and not blocklist.forbids_name(
+                parts
+            ):
                 pool.setdefault(name.replace(" ", ""), (score, name))
         for joined in (*taken, *RESERVED_NAMES):
             pool.pop(joined, None)
@@ -56,9 +56,8 @@ def generate(
             {j: s for j, (s, _) in pool.items()}, taken, query.count - len(names)
         ):
             score, name = pool[joined]
-            names.append(
-                Answer(_written(name, query.style) + secret.digits, round(float(score), 3))
-            )
+            text = _written(name, query.style, language.alphabet) + secret.digits
+            names.append(Answer(text, round(float(score), 3)))
             taken.append(joined)
         if len(names) == query.count:
             break
@@ -136,7 +135,10 @@ def _varied(scores: dict[str, float], taken: list[str], count: int) -> list[str]
     return chosen
 
 
-def _written(name: str, style: Style) -> str:
+def _written(name: str, style: Style, alphabet: Alphabet) -> str:
+    parts = list(map(with_final_form, name.split()))
     if style == "handle":
-        return name.replace(" ", "_")
-    return name.title() if style == "person" or " " in name else name
+        return "_".join(parts)
+    if style == "person" or len(parts) > 1:
+        return " ".join(map(alphabet.capitalised, parts))
+    return parts[0]

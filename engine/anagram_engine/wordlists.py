@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from anagram_engine.errors import Refusal
-from anagram_engine.letters import split_words, tidy
+from anagram_engine.letters import listed_words
 
 MAX_PHRASE = 6  # words
 
@@ -28,7 +28,7 @@ def _uncommented(path: Path) -> str:
 
 def read_words(path: Path) -> list[str]:
     """The words of a list, however they are separated. `#` starts a comment."""
-    return split_words(tidy(_uncommented(path)))
+    return listed_words(_uncommented(path), str(path))
 
 
 def read_phrases(path: Path) -> list[str]:
@@ -36,8 +36,11 @@ def read_phrases(path: Path) -> list[str]:
 
 
 def phrases(text: str, source: str) -> list[str]:
-    """The entries between commas, semicolons, tabs or lines, in lower case with plain spaces."""
-    entries = [split_words(entry) for entry in re.split("[,;\t\n]", tidy(text).lower())]
+    """The entries between commas, semicolons, tabs or lines, each with plain spaces."""
+    entries = [
+        [part for word in listed_words(entry, source) for part in word.split("-")]
+        for entry in re.split("[,;，；\t\n]", text)
+    ]
     if any(len(words) > MAX_PHRASE for words in entries):
         raise Refusal(
             f"{source} has a phrase of more than {MAX_PHRASE} words. "

@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 import click
 
-from anagram_engine.letters import LATIN, Alphabet, compare
+from anagram_engine.letters import LATIN, Alphabet
 
 FOLDER = Path(__file__).parents[1] / "labels"
 RATING = re.compile(r"(\d+) ([1-5])([0-2])(x?)")
@@ -32,7 +32,8 @@ class Label(NamedTuple):
 
     @property
     def is_anagram(self) -> bool:
-        return compare(self.input, self.answer, Alphabet(LATIN)).are_anagrams
+        read = Alphabet(LATIN).read
+        return sorted(read(self.input).letters) == sorted(read(self.answer).letters)
 
 
 def read(files: Iterable[Path]) -> list[Label]:

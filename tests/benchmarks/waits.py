@@ -9,7 +9,8 @@ from collections import defaultdict
 from dataclasses import replace
 
 from anagram_db import tables
-from anagram_db.database import Database, sqlite_url
+from anagram_db.connecting import sqlite_url
+from anagram_db.database import Database
 from anagram_db.entries import Entry, sealed
 from tests.benchmarks.answers import ANAGRAM
 from tests.benchmarks.running import megabytes, spread, stage

@@ -1,4 +1,5 @@
 import shutil
+import warnings
 
 import pytest
 
@@ -29,6 +30,8 @@ def discord(bot):
     server.traffic, server.violations = [], []
     if rules.OPENAPI.exists():
         broken += [fault for sent in traffic[:40] for fault in rules.schema(*sent[:3])]
+    else:
+        warnings.warn(f"Payloads are not checked against {rules.OPENAPI}: absent", stacklevel=1)
     assert not broken
 
 

@@ -1,7 +1,5 @@
 """Discord misbehaves; the shared bot carries on."""
 
-import asyncio
-
 import pytest
 
 from tests.bot.test_find import SLOW
@@ -18,9 +16,7 @@ async def test_passing_faults_are_retried(alice, status):
 @pytest.mark.parametrize("fault", [(401, 50027), (404, 10008), (404, 10015)])
 async def test_a_dead_message_stops_the_edits_and_keeps_the_result(bot, alice, fault):
     call = await alice.start("find", faults=[fault], **QUICK)
-    async with asyncio.timeout(30):
-        while f"Interaction {call.id}" not in bot.log:
-            await asyncio.sleep(0.02)
+    await bot.logged(f"Interaction {call.id}")
     assert "no result" not in (history := await alice.ask("history")).text
     assert "weather station" in history.text
     assert call.original.unfinished
@@ -31,6 +27,11 @@ async def test_a_filtered_message_is_replaced_by_neutral_text(alice):
     call = await alice.start("find", faults=[(400, 200000)], **QUICK)
     assert "filter blocked" in (await call.reply()).text
     assert not any("weather" in text for _, _, text, _ in call.seen)
+
+
+async def test_a_server_without_uploads_is_named_as_the_cause(alice):
+    call = await alice.start("export", faults=[(403, 400001)])
+    assert "limited file uploads" in (await call.reply()).text
 
 
 async def test_a_dropped_gateway_is_resumed_and_loses_no_answer(discord, alice):

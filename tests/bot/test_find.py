@@ -31,7 +31,7 @@ async def test_commands_are_for_servers_dms_and_user_installs(bot, discord):
     assert len(discord.commands) == 3
     for command in discord.commands:
         assert (command["integration_types"], command["contexts"]) == ([0, 1], [0, 1, 2])
-    assert "oauth2/authorize?client_id=900000000000000001" in bot.log
+    assert re.search(r"client_id=900000000000000001\S+permissions=32768", bot.log)  # attach files
     in_dm = await Person(discord, guild=None).ask("find", text="Listen")
     assert {"Silent", "Enlist"} <= set(in_dm.answers)
 
@@ -61,6 +61,7 @@ async def test_a_wait_shows_the_queue_and_only_its_owner_can_cancel(bot, discord
     for person, message in zip(people, shown, strict=True):
         await person.press(message, "Cancel")
     assert {(await call.reply()).text for call in calls} == {"Cancelled."}
+    assert "empty" in (await people[0].ask("history")).text
     assert await bot.metric("anagram_queue_depth") == 0
 
 
@@ -71,6 +72,8 @@ async def test_refusals_are_private_and_say_what_to_try(alice):
         ({"text": "a" * 61}, "limit is 60"),
         ({"text": "random", "include": "dragon"}, "'dragon' needs a g that you don't have"),
         ({"text": "listen", "language": "xx"}, "not installed"),
+        ({"text": "random", "include": "r2"}, "include holds a digit"),
+        ({"text": "ток", "language": "ru", "rank": "apt"}, "Leave rank out"),
         ({"text": "<@42>"}, "Type it out"),
         ({"text": "lovely <#42>"}, "can't see that channel's name"),
         ({"text": "lovely <@&42>"}, "can't see that role's name"),
@@ -98,6 +101,10 @@ async def test_discord_tags_count_as_what_was_seen(discord, alice):
     assert await answers("dormitory <:party:123456789012345678> 🔥") == plain
     assert await answers("<@43>") == plain
     assert await answers("<@44>", resolved=resolved) == plain
+    discord.nicknames[47] = "Dirt"
+    for option in "include", "starts_with":
+        steered = await answers("dormitory", **{option: "dirt"})
+        assert await answers("dormitory", **{option: "<@47> <:room:123456789012345678>"}) == steered
     assert "182 was left out" in (await alice.ask("find", text="blinked 182")).text
 
 
@@ -137,6 +144,7 @@ async def test_check(alice):
     assert "first: s" in reply.text
     assert "second: o" in reply.text
     assert "No" in (await alice.ask("check", first="år", second="ar", language="sv")).text
+    assert "first: 6 6" in (await alice.ask("check", first="route 66", second="outer 99")).text
 
 
 async def test_help_shows_every_command(discord, alice):

@@ -3,7 +3,8 @@
 import re
 from dataclasses import asdict
 
-from anagram_db.database import Database, sqlite_url
+from anagram_db.connecting import sqlite_url
+from anagram_db.database import Database
 from anagram_db.entries import Entries, Entry
 from anagram_engine.query import Query
 from tests.standin.people import MANAGE_SERVER, Person

@@ -56,12 +56,34 @@ async def test_start_up_faults_give_one_line_and_change_nothing(server, tmp_path
     await fails("refused DISCORD_TOKEN", DISCORD_TOKEN="wrong")
     await fails("ANAGRAM_DEADLINE", deadline="soon")
     await fails("ANAGRAM_DATA_DIR", data_dir="/proc/read-only")
+    (tmp_path / ".env").write_text("# Zoë's bot", "cp1252")
+    await fails(".env is not utf-8")
+    (tmp_path / ".env").unlink()
     before = (bot.data / "anagram.db").read_bytes()
     await fails("not the one", key=secrets.token_hex(32))
+    (bot.data / "key").write_text((bot.data / "key").read_text(), "utf-16")
+    await fails(f"{bot.data / 'key'} must be 64 hexadecimal digits")
     (bot.data / "key").unlink()
     await fails("key is missing")
     assert (bot.data / "anagram.db").read_bytes() == before
     assert not (bot.data / "key").exists()
+
+
+async def test_a_gateway_that_is_down_gives_one_line(server, tmp_path):
+    server.gateway_is_up = False
+    status, output = await Bot(server, tmp_path, log_level="ERROR", **NO_MODEL).command("bot")
+    assert (status, "Traceback" in output) == (1, False), output
+    assert output.splitlines()[-1].startswith("Error: Discord's gateway cannot be reached")
+
+
+async def test_shards_do_not_spend_the_days_last_connections(server, tmp_path):
+    server.connections_left, bot = 4, Bot(server, tmp_path, shard_count=4, **NO_MODEL)
+    await bot.start()
+    try:
+        await bot.logged("Only 4 connections are left")
+        assert not server.sockets
+    finally:
+        assert await bot.stop() == 0
 
 
 async def test_a_missing_model_a_full_disk_and_a_kill_lose_nothing(server, tmp_path):
@@ -94,6 +116,7 @@ async def test_backup_restore_rotation_and_doctor(server, tmp_path):
     async with Bot(server, tmp_path, **NO_MODEL) as bot:
         await alice.favorite(await alice.ask("name", secret="golden apples"))
         assert (await bot.command("backup", backup))[0] == 0
+        assert "Stop the bot" in (await bot.command("rotate-key"))[1]
         await alice.ask("name", secret="after the backup")
     with closing(sqlite3.connect(backup)) as copy:
         assert copy.execute("PRAGMA integrity_check").fetchone() == ("ok",)
@@ -105,9 +128,12 @@ async def test_backup_restore_rotation_and_doctor(server, tmp_path):
     assert await bot.command("restore", backup) == (0, "Restored 2 rows.\n")
     old_key = (bot.data / "key").read_text()
     assert (await bot.command("rotate-key"))[0] == 0
-    status, report = await bot.command("doctor", key=old_key, **NO_MODEL)
+    assert (bot.data / "key").read_text() != old_key
+    (bot.data / "key").rename(tmp_path / "key")
+    status, report = await bot.command("doctor", **NO_MODEL)
     failed = [line.split(":")[0] for line in report.splitlines() if line.startswith("FAIL")]
-    assert (status, failed) == (1, ["FAIL  database", "FAIL  model for en"]), report
+    assert (status, failed) == (1, ["FAIL  database", "FAIL  key", "FAIL  model for en"]), report
+    (tmp_path / "key").rename(bot.data / "key")
     async with bot:
         for shelf in "history", "favorites":
             page = await alice.click(await alice.ask(shelf), "Reveal secrets")

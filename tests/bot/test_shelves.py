@@ -1,6 +1,8 @@
 import io
 import json
+import sqlite3
 import zipfile
+from contextlib import closing
 
 from tests.bot.test_find import HITS, SLOW
 from tests.helpers import letters
@@ -107,6 +109,33 @@ async def test_a_secret_riddle_is_confirmed_and_solved_once(discord, alice, bob)
     data = json.loads((await alice.ask("export")).files["anagram-export.json"])
     (posted,) = [entry["id"] for entry in data["entries"] if entry["shelf"] == "riddles"]
     assert data["solved_riddles"] == [posted]
+
+
+async def test_a_riddle_that_was_taken_back_opens_no_form(alice, bob):
+    favorite = await alice.favorite(await alice.ask("find", text="listen", method="ngram"))
+    riddle = await alice.click(favorite, "Post as a riddle")
+    await alice.click(await alice.ask("forget"), "Erase")
+    assert "taken back" in (await bob.click(riddle, "Guess")).text
+
+
+async def test_a_damaged_entry_costs_only_itself_and_its_owner_is_told(bot, alice):
+    await alice.ask("name", secret="golden apples")
+    result = await alice.ask("name", secret="silver pears")
+    id = result.controls["More"]["custom_id"].split(":")[1]
+    with closing(sqlite3.connect(bot.data / "anagram.db")) as database, database:
+        database.execute("UPDATE entries SET body = zeroblob(90), label = x'00' WHERE id = ?", [id])
+    for page in await alice.ask("history"), await alice.ask("history", search="golden"):
+        assert "of 2" in page.text
+        assert page.text.count("damaged entry") == 1
+    assert "damaged" in (await alice.click(result, "More")).text
+    export = await alice.ask("export")
+    assert "1 of your entries" in export.text
+    (kept,) = (
+        e for e in json.loads(export.files["anagram-export.json"])["entries"] if e["answers"]
+    )
+    assert kept["text"] == "golden apples"
+    await alice.click(await alice.ask("forget", entry=f"entry:{id}"), "Erase")
+    assert "damaged" not in (await alice.ask("history")).text
 
 
 async def test_export_holds_everything_and_zips_when_large(alice):

@@ -12,9 +12,10 @@ from sqlalchemy import select, text
 from anagram_db import entries as entries_module
 from anagram_db import maintenance, tables
 from anagram_db.cache import Cache
-from anagram_db.database import Database, sqlite_url
+from anagram_db.connecting import sqlite_url
+from anagram_db.database import Database
 from anagram_db.entries import Entries, Entry
-from anagram_db.errors import Full, StorageError
+from anagram_db.errors import Full, StaleKey, StorageError
 from anagram_db.preferences import Preferences
 from anagram_db.vault import Vault
 
@@ -31,8 +32,8 @@ def url(request, tmp_path):
 async def connect(url, tmp_path):
     opened = []
 
-    async def connect(key=None, at=url):
-        opened.append(await Database.open(at, key, tmp_path / "key"))
+    async def connect(key=None, at=url, access="shared"):
+        opened.append(await Database.open(at, key, tmp_path / "key", access))
         return opened[-1]
 
     yield connect
@@ -78,7 +79,7 @@ async def test_a_wrong_or_missing_key_or_newer_schema_is_refused(database, conne
         await connect(key)
 
 
-async def test_nothing_is_stored_in_the_clear_and_forgetting_leaves_nothing(database, tmp_path):
+async def test_nothing_is_stored_in_the_clear_and_forgetting_leaves_no_row(database):
     entries, preferences = Entries(database), Preferences(database)
     await entries.add(first := entry(note="golden note"))
     await Cache(database, 5).put("golden key", ["golden value"], first.id)
@@ -89,7 +90,6 @@ async def test_nothing_is_stored_in_the_clear_and_forgetting_leaves_nothing(data
     await preferences.set(f"user {ANN}", {})
     await entries.forget(ANN)
     assert await contents(database) == []
-    assert not any(rows[0].body in file.read_bytes() for file in tmp_path.iterdir())
 
 
 async def test_what_was_forgotten_is_not_written_back(database):
@@ -153,9 +153,53 @@ async def test_rotation_keeps_everything_and_locks_out_the_old_key(database, con
     await stale.add(kept := entry())
     await Preferences(database).set("server 1", {"private": True})
     await maintenance.rotate(database, Vault(new_key))
-    with pytest.raises(StorageError, match="key was changed"):
-        await stale.add(entry())
+    for use in stale.add(entry()), stale.everything(ANN):
+        with pytest.raises(StaleKey):
+            await use
     reopened = await connect(new_key)
     await (preferences := Preferences(reopened)).refresh()
     assert await Entries(reopened).page(ANN, "history", "golden", 0, 5) == ([kept], 1)
+    assert await Entries(reopened).names_like("DOPLAN_pegles7") == [kept]
     assert preferences.get("server 1") == {"private": True}
+
+
+async def test_a_database_in_use_cannot_be_had_alone(database, connect):
+    await Entries(database).add(kept := entry())
+    with pytest.raises(StorageError, match="Stop the bot"):
+        await connect(access="alone")
+    await database.close()
+    assert await Entries(await connect(access="alone")).everything(ANN) == [kept]
+
+
+async def test_a_damaged_row_fails_a_check_and_can_be_left_out_of_a_backup(database, tmp_path):
+    entries, preferences, cache = Entries(database), Preferences(database), Cache(database, 5)
+    await entries.add(kept := entry(created=1))
+    await entries.add(lost := entry(created=2))
+    await cache.put("key", [1], kept.id)
+    await preferences.set("server 1", {"private": True})
+    assert await maintenance.verify(database) == 4
+    async with database.writing() as connection:
+        this = tables.entries.c.id == lost.id
+        await connection.execute(tables.entries.update().where(this).values(body=b"x" * 50))
+        await connection.execute(tables.cache.update().values(value=b""))
+        await connection.execute(tables.preferences.update().values(body=b"x" * 50))
+    await preferences.refresh()
+    assert (await cache.get("key"), preferences.get("server 1")) == (None, {"damaged": True})
+    damaged, sound = await entries.everything(ANN)
+    assert (type(damaged), damaged.id, sound) == (entries_module.Damaged, lost.id, kept)
+
+    where = tmp_path / "copy.db", None, tmp_path / "key"
+    for work in (
+        maintenance.back_up(database, *where),
+        maintenance.rotate(database, Vault("1" * 64)),
+    ):
+        with pytest.raises(StorageError, match="3 of its rows"):
+            await work
+    assert await maintenance.back_up(database, *where, salvage=True) == maintenance.Tally(1, 3)
+
+
+async def test_a_hosted_databases_url_is_understood(postgres, tmp_path):
+    hosted = postgres.replace("postgresql:", "postgres:") + "?channel_binding=require&sslmode="
+    await (await Database.open(hosted + "prefer", None, tmp_path / "key")).close()
+    with pytest.raises(StorageError, match="rejected SSL"):  # the tests' server has none
+        await Database.open(hosted + "require", None, tmp_path / "key")

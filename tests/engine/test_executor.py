@@ -35,9 +35,11 @@ def start(engine):
 def block(executor, submit):
     """Occupy an executor's one place until the ticket is cancelled."""
     ticket = submit("blocker", "a great northern sea", **ENDLESS)
-    while executor.place(ticket):
+    for _ in range(3000):
+        if not executor.place(ticket):
+            return ticket
         wait([ticket.future], timeout=0.01)
-    return ticket
+    pytest.fail("the search did not start")
 
 
 def test_users_take_turns(start):

@@ -47,3 +47,22 @@ def test_compare():
     assert compare("Dormitory", "dirty room!", ENGLISH).are_anagrams
     spare = compare("banana", "bands", ENGLISH)
     assert (spare.only_first, spare.only_second, spare.are_anagrams) == ("aan", "ds", False)
+
+
+def test_digits_count_in_a_comparison():
+    assert compare("route 66", "66 outer", ENGLISH).are_anagrams
+    spare = compare("route 66", "outer 99", ENGLISH)
+    assert (spare.only_first, spare.only_second) == ("66", "99")
+
+
+def test_case_follows_the_language():
+    turkish = Alphabet(LATIN + "çğıöşü")
+    assert compare("Işık İ I\u0307", "ışık i i", turkish).are_anagrams
+    assert not compare("KIZ", "kiz", turkish).are_anagrams
+    assert compare("KIZ İ ı", "kiz i i", ENGLISH).are_anagrams
+    assert list(map(turkish.capitalised, ["için", "ışık", "ßa"])) == ["İçin", "Işık", "ßa"]
+
+
+@pytest.mark.parametrize("alphabet", [LATIN, "ולמש", "ולםמש"])  # the last as older files have it
+def test_a_final_form_is_the_same_letter(alphabet):
+    assert compare("שלום", "מושל", Alphabet(alphabet)).are_anagrams

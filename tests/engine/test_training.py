@@ -1,3 +1,4 @@
+import random
 import textwrap
 
 import numpy as np
@@ -5,7 +6,7 @@ import pytest
 
 from anagram_engine import archive, ngrams, training, usernames
 from anagram_engine.engine import Engine
-from anagram_engine.errors import Refusal, Unavailable
+from anagram_engine.errors import DamagedLanguage, Refusal, Unavailable
 from anagram_engine.languages import Languages
 from anagram_engine.query import NameQuery, Query
 from tests.engine.test_search import find
@@ -67,8 +68,11 @@ def test_unsmoothed_models_take_only_what_was_seen(engine):
         query = Query("universitet", language="sv", method="ngram", ngram_model=model, **more)
         return {answer.text: answer.score for answer in engine.find(query).answers}
 
-    # In 41 words "ser" comes 5 times; once before "ut", and "ser ut i en vit" goes on in one way.
-    assert answers("trigram")["Ser ut i en vit"] == pytest.approx(np.log(1 / 5), abs=3.5)
+    # The first word takes its Kneser-Ney unigram. "Ser" comes 4 times, once before "ut", and from
+    # there the text goes on in only one way.
+    lexicon = engine.languages["sv"].lexicon
+    expected = lexicon.ngrams.unigram[lexicon.words.index("ser")] + np.log(1 / 4)
+    assert answers("trigram")["Ser ut i en vit"] == pytest.approx(expected, abs=0.01)
     assert set(answers("trigram")) == {"Ser ut i en vit", "Ser vi inte ut"}
     assert answers("bigram", threshold=0.5) == {}
 
@@ -83,6 +87,68 @@ def test_each_language_has_its_own_letters(engine):
     assert sorted(name.text) == sorted("мойсон")
     with pytest.raises(Refusal, match="no neural model"):
         find(engine, "ток", language="ru", method="neural")
+
+
+def test_turkish_is_read_and_written_in_its_own_case(tmp_path):
+    text = "Bunun için geldi. Işık yandı. Bu ışık kız için. IŞIK ve KIZ. İçin için."
+    turkish = train(tmp_path, text.encode(), "tr")
+    assert {"ışık", "için"} <= set(turkish.lexicon.words)
+    assert not {"işık", "Işık", "kiz"} & set(turkish.lexicon.words)
+    assert find(Engine(tmp_path), "NİÇİ", language="tr") == ["İçin"]
+    assert find(Engine(tmp_path), "KIŞI", language="tr") == ["Işık"]
+    for name in usernames.generate(NameQuery("ilk ılık", style="person", seed=1), turkish):
+        assert sorted(turkish.read(name.text).letters) == sorted("ilkılık")
+
+
+def test_hebrew_words_keep_their_final_forms(tmp_path):
+    train(tmp_path, "שלום מושל. מושל שלום.".encode(), "he")
+    assert find(Engine(tmp_path), "מושל", language="he") == ["שלום"]
+
+
+def test_a_flipped_byte_is_reported_or_changes_nothing(tmp_path):
+    def contents(language):
+        arrays = *language.lexicon.ngrams, language.lexicon.frequency, language.spelling.step
+        return language.lexicon.words, [array.tobytes() for array in arrays]
+
+    expected, file = contents(train(tmp_path, BOOK.encode())), tmp_path / "sv.npz"
+    whole, chance, reported = file.read_bytes(), random.Random(1), 0
+    # Half of them in the zip's directory, which no checksum covers.
+    for at in chance.sample(range(len(whole)), 40) + chance.sample(range(-1200, 0), 40):
+        damaged = bytearray(whole)
+        damaged[at] ^= 0xFF
+        file.write_bytes(damaged)
+        try:
+            assert contents(Languages(tmp_path)["sv"]) == expected
+        except DamagedLanguage as error:
+            reported += str(file) in str(error)
+    assert reported > 40
+
+
+def test_a_full_disk_leaves_the_old_file_and_nothing_else(tmp_path, monkeypatch):
+    version = train(tmp_path, BOOK.encode()).version
+
+    def fill_up(file, **_):
+        file.write_bytes(b"half")
+        raise OSError("No space left on device")
+
+    monkeypatch.setattr(np, "savez_compressed", fill_up)
+    with pytest.raises(OSError, match="No space"):
+        train(tmp_path, b"En ny bok.")
+    assert sorted(file.name for file in tmp_path.iterdir()) == ["book.txt", "sv.npz"]
+    assert Languages(tmp_path)["sv"].version == version
+
+
+def test_a_hyphenated_word_in_a_list_is_one_word(tmp_path, engine):
+    (tmp_path / "en.words.txt").write_text("K-pop\n")
+    custom = Engine(tmp_path)
+    assert custom.languages["en"].lexicon.words[len(engine.languages["en"].lexicon.words) :] == [
+        "K-pop"
+    ]
+    assert find(custom, "pokp", method="ngram")[0] == "K-pop"
+    assert find(engine, "pokp", method="ngram", include="K-pop") == ["K-pop"]
+    (tmp_path / "en.words.txt").write_text("mp3\n")
+    with pytest.raises(Refusal, match=r"en\.words\.txt holds a digit"):
+        Engine(tmp_path).languages["en"]
 
 
 def test_an_operator_adds_and_blocks_words(tmp_path, engine):

@@ -79,6 +79,24 @@ def test_names_are_exact_and_give_nothing_away(english):
             assert not any(part in flat for part in [*telling, *english.blocklist.fragments])
 
 
+def slips(a, b):
+    """The edit distance."""
+    row = list(range(len(b) + 1))
+    for letter in a:
+        above, row = row, [row[0] + 1]
+        for at, other in enumerate(b):
+            row.append(min(row[-1] + 1, above[at + 1] + 1, above[at] + (letter != other)))
+    return row[-1]
+
+
+@pytest.mark.parametrize("secret", ["the traitor", "my password", "hidden treasure", "i am a spy"])
+def test_no_part_is_a_near_spelling_of_a_word_of_the_secret(english, secret):
+    made = names(english, secret, style="person", count=20)
+    assert len(made) == 20
+    for part, word in itertools.product(words(" ".join(made)), words(secret)):
+        assert len(word) < 3 or slips(part, word) > (1 if len(word) < 5 else 2)
+
+
 @pytest.mark.parametrize("secret", ["ginger", "this tune", "a rapid step", "cut nest"])
 def test_no_obscenity_even_across_parts(english, secret):
     for name in names(english, secret, count=60, style="person"):

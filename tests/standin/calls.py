@@ -54,6 +54,7 @@ class Call:
     acknowledged: float | None = None  # seconds after it was sent
     original: Message | None = None
     followups: int = 0
+    overruled: bool = False  # every reply is ephemeral, whatever the bot asks for
     seen: list = field(default_factory=list)  # (seconds, message, its text then, was it unfinished)
     faults: list = field(default_factory=list)  # (status, code) for the next edits, in turn
     changed: asyncio.Event = field(default_factory=asyncio.Event)

@@ -17,9 +17,11 @@ class Person:
         self.server, self.guild, self.permissions, self.shard = server, guild, permissions, shard
         self.id = id or next(_ids)
         self.file_limit = rules.FILE_LIMIT
+        self.overruled = False  # they use the app from their account, and may not in public
 
     async def _send(self, kind, data, clicked=None, faults=()):
         call = Call(next(self.server.ids), self.id, self.guild, kind, clicked, faults=list(faults))
+        call.overruled = self.overruled
         self.server.calls[call.id] = call
         event = {
             "id": str(call.id),

@@ -41,9 +41,12 @@ class Bot:
             output = b"".join(await process.communicate())
         return process.returncode, output.decode()
 
-    async def __aenter__(self):
+    async def start(self):
         with self.log_file.open("a") as log:
             self.process = await self._spawn(["bot"], log)
+
+    async def __aenter__(self):
+        await self.start()
         waits = self.server.connected(self.shard), self.process.wait()
         tasks = [asyncio.create_task(wait) for wait in waits]
         await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
@@ -66,6 +69,11 @@ class Bot:
     @property
     def log(self):
         return self.log_file.read_text()
+
+    async def logged(self, text):
+        async with asyncio.timeout(60):
+            while text not in self.log:
+                await asyncio.sleep(0.02)
 
     async def get(self, path):
         address = re.findall(r"metrics: (http://127\.0\.0\.1:\d+)", self.log)[-1]

@@ -61,6 +61,7 @@ class Server:
         self.ids = itertools.count(10**18)
         self.calls, self.commands, self.nicknames = {}, [], {}
         self.sockets, self.resumes = {}, 0  # the open gateways, by shard
+        self.connections_left, self.gateway_is_up = 1000, True
         self.violations = []
         self.traffic = [] if record else None  # (method, route, body, files, is it public)
         self._sequence = itertools.count(1)
@@ -71,6 +72,7 @@ class Server:
             ("GET", "/users/@me", self._me),
             ("GET", "/oauth2/applications/@me", self._application),
             ("GET", "/guilds/{guild}/members/{id}", self._member),
+            ("GET", "/gateway/bot", self._limits),
             ("PUT", COMMANDS, self._sync),
             ("POST", CALLBACK, self._callback),
             ("POST", WEBHOOK, self._follow_up),
@@ -97,7 +99,15 @@ class Server:
             while shard not in self.sockets:
                 await asyncio.sleep(0.02)
 
+    async def _limits(self, _):
+        limits = {"total": 1000, "remaining": self.connections_left, "max_concurrency": 1}
+        limits["reset_after"] = 3_600_000
+        url = f"ws://127.0.0.1:{self.port}/gateway"
+        return as_json({"url": url, "shards": 1, "session_start_limit": limits})
+
     async def _gateway(self, request):
+        if not self.gateway_is_up:
+            return refusal(503, 0)
         socket, shard = web.WebSocketResponse(), None
         await socket.prepare(request)
         await socket.send_json({"op": 10, "d": {"heartbeat_interval": 41250}})
@@ -184,7 +194,7 @@ class Server:
             self.violations.append(f"acknowledged after {late:.1f} s")
             return refusal(404, 10062)
         kind, data = body["type"], body.get("data") or {}
-        private = bool(data.get("flags", 0) & EPHEMERAL)
+        private = call.overruled or bool(data.get("flags", 0) & EPHEMERAL)
         checks = {4: lambda data: rules.message(data, files), 8: rules.choices, 9: rules.modal}
         broken = checks[kind](data) if kind in checks else []
         if kind not in {2: (4, 5, 9), 3: (4, 5, 6, 9), 4: (8,), 5: (4, 5, 6)}[call.kind]:
@@ -198,7 +208,7 @@ class Server:
             )
             call.saw(call.original)
         call.changed.set()
-        return as_json({"interaction": {"id": str(call.id)}})
+        return as_json({"interaction": {"id": str(call.id), "response_message_ephemeral": private}})
 
     def _deliver(self, call, message, method, route, body, files):
         if call.faults:
@@ -221,7 +231,8 @@ class Server:
         if call.followups == 5:
             return refusal(400, 40094)
         call.followups += 1
-        message = Message(next(self.ids), call.user, bool(body.get("flags", 0) & EPHEMERAL))
+        private = call.overruled or bool(body.get("flags", 0) & EPHEMERAL)
+        message = Message(next(self.ids), call.user, private)
         if call.original and not call.original.body:
             message = call.original  # it fills the placeholder, whatever its own flag says
         return self._deliver(call, message, "post", WEBHOOK, body, files)
