@@ -4,6 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from anagram_engine.query import Query
+from anagram_engine.search import puzzle, steering
+
 SHARED = Path(__file__).parents[2] / "shared"
 
 # A few sentences are enough to train on. These were written for the tests.
@@ -11,6 +14,18 @@ SWEDISH = """Vi ser ut i en vit snö. Hon ser inte ut som vi. Åsa läser en bok
 Han ser en ål i ån. Vi äter ost och bröd. Ser vi inte ut? Det är en vit båt. Ett kafé är öppet.
 """
 RUSSIAN = "Кот видит ток. Кто спит? Мой кот и твой сон. Нос видит сон. Мама мыла раму.\n"
+
+HITS = 'anagram_cache_lookups_total{result="hit"}'
+SLOW = {"method": "dfs", "eta": 0.0, "bound": False}  # runs until it is cancelled
+
+
+def find(engine, text, **options):
+    return [answer.text for answer in engine.find(Query(text, **options)).answers]
+
+
+def build(engine, query):
+    language = engine.languages[query.language]
+    return puzzle.build(query, steering.read(query, language), language).with_usual_bonuses()
 
 
 def shared(name):

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from anagram_engine import compiled
+from anagram_engine.kernels import compiled
 
 ROOT = Path(__file__).parents[1]
 INNER = "from compiled import compiled\n@compiled\ndef inner(): return {}"

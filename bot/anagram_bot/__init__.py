@@ -1,1 +1,4 @@
-"""What people touch: the Discord bot and the command line."""
+"""The Discord bot and the `anagram` command. Each folder imports only those after it:
+
+`cli`, `app`, `handlers`, `runtime`, `views`.
+"""

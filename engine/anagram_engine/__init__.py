@@ -1,4 +1,4 @@
-"""Natural anagrams and secret usernames. `docs/library.md` shows the entry points.
+"""Natural anagrams and secret usernames. `docs/library.md` shows the files at this level.
 
-Nothing is imported here, so that making a username does not pay for numba or torch.
+No `__init__.py` imports anything, so that making a username does not pay for numba or torch.
 """

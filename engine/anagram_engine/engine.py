@@ -5,12 +5,13 @@ from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from anagram_engine import judge, puzzle, steering, suggestions
-from anagram_engine.languages import ENGLISH, Languages
+from anagram_engine.language.languages import ENGLISH, Languages
+from anagram_engine.lm.tokens import run
 from anagram_engine.models import JUDGE, ModelChoice, Models
 from anagram_engine.query import Query, Rating, Result
-from anagram_engine.search import Search
-from anagram_engine.tokens import run
+from anagram_engine.search import judge, puzzle, steering, suggestions
+from anagram_engine.search.methods.method import Method, choose
+from anagram_engine.search.search import Search
 
 
 class Engine:
@@ -31,6 +32,10 @@ class Engine:
         """
         return Search(query, self.languages[query.language], self.models, blocked, secrets)
 
+    def method(self, query: Query) -> Method:
+        """How such a query is searched, whatever its text."""
+        return choose(query, self.languages[query.language], self.models)
+
     def find(self, query: Query) -> Result:
         """Search in this thread. Not for an engine that an `Executor` is using."""
         with self._searching:
@@ -45,7 +50,7 @@ class Engine:
             self.find(Query(word, method="ngram", language=like.language))
 
         # Naming the models imports torch, which holds the GIL. Reading their weights does not.
-        names = self.models.needed(language.code, like.method, like.rank)
+        names = self.method(like).model_names
         thread = ThreadPoolExecutor()
         words = thread.submit(load_words)
         thread.shutdown(wait=False)  # so that an interrupt does not wait for it
@@ -64,7 +69,8 @@ class Engine:
         """Words that could be added to the query's `include`. Needs no neural model."""
         language = self.languages[query.language]
         problem = puzzle.build(query, steering.read(query, language, blocked, secrets), language)
-        return suggestions.suggest(problem, language.alphabet.read(prefix).letters, count)
+        start = language.alphabet.read(prefix).letters
+        return suggestions.suggest(problem.with_usual_bonuses(), start, count)
 
     def rate(self, text: str, answer: str) -> Rating:
         """The judge's opinion of an English answer. Any thread may ask, at any time."""

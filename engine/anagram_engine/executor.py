@@ -14,9 +14,9 @@ from dataclasses import dataclass, field
 
 from anagram_engine.arrays import Floats
 from anagram_engine.errors import Busy
+from anagram_engine.lm.tokens import CausalModel, Question, Steps
 from anagram_engine.query import Answer, Result
-from anagram_engine.search import Search
-from anagram_engine.tokens import CausalModel, Next, Steps
+from anagram_engine.search.search import Search
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class _Job:
     user: Hashable  # whose turn it takes
     tickets: list["Ticket"] = field(default_factory=list)
     steps: Steps[Result] | None = None
-    ask: Next | None = None
+    ask: Question | None = None
     reply: Floats | None = None
     started: float = float("inf")
     deadline: float = float("inf")

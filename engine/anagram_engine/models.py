@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from anagram_engine.errors import Unavailable
-from anagram_engine.languages import ENGLISH, is_english
-from anagram_engine.query import Method, Rank
-from anagram_engine.tokens import CausalModel
+from anagram_engine.language.languages import ENGLISH
+from anagram_engine.lm import environment
+from anagram_engine.lm.tokens import CausalModel
 
 if TYPE_CHECKING:
-    import torch
+    from anagram_engine.lm.layers import Device
 
 # The model that searches for fluent answers, and the stronger one that rescores and associates.
 SMALL = "distilbert/distilgpt2", "HuggingFaceTB/SmolLM2-135M"
@@ -36,32 +36,33 @@ class ModelChoice:
 
 class Models:
     def __init__(self, choice: ModelChoice) -> None:
+        environment.set_defaults()
         self.choice = choice
         self._loaded: dict[str, CausalModel] = {}
         self._failed: dict[str, tuple[float, str]] = {}
         self._loading = threading.Lock()
 
     @cached_property
-    def device(self) -> "torch.device":
-        from anagram_engine.layers import choose_device
+    def device(self) -> "Device":
+        from anagram_engine.lm.layers import choose_device
 
         return choose_device(self.choice.device)
 
     @cached_property
     def _gpu_gib(self) -> float:
-        import torch
+        from anagram_engine.lm.layers import gpu_gib
 
-        return torch.cuda.mem_get_info(self.device)[1] / 2**30 if self.device.type == "cuda" else 0
+        return gpu_gib(self.device)
 
     @property
-    def roomy(self) -> bool:
+    def has_large_gpu(self) -> bool:
         """Is this a GPU that takes wide batches and the large models?"""
         return self._gpu_gib >= LARGE_GIB
 
     @property
     def at_once(self) -> int:
         """How many searches should share a pass."""
-        return min(int(0.85 * self._gpu_gib), 64) if self.roomy else 4
+        return min(int(0.85 * self._gpu_gib), 64) if self.has_large_gpu else 4
 
     def serve(self, language: str) -> bool:
         return language == ENGLISH or language in self.choice.by_language
@@ -70,16 +71,8 @@ class Models:
         """The language's searching model and its stronger one."""
         if name := self.choice.by_language.get(language):
             return name, name
-        model, rescorer = LARGE if self.roomy else SMALL
+        model, rescorer = LARGE if self.has_large_gpu else SMALL
         return self.choice.model or model, self.choice.rescorer or rescorer
-
-    def needed(self, language: str, method: Method | None, rank: Rank) -> list[str]:
-        """The models that such a search uses."""
-        if method == "ngram" or not self.serve(language):
-            return []
-        model, stronger = self.names(language)
-        used = [model] if method == "dfs" else [stronger] if rank == "apt" else [model, stronger]
-        return used + [JUDGE] * is_english(language)
 
     def causal(self, name: str) -> CausalModel:
         with self._loading:
@@ -95,7 +88,7 @@ class Models:
             return self._loaded[name]
 
     def _load(self, name: str) -> CausalModel:
-        from anagram_engine import loading
+        from anagram_engine.lm import loading
 
         if name == JUDGE:
             return loading.judge(self.device)

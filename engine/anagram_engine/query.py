@@ -1,72 +1,80 @@
 """What a search is asked, and what it answers."""
 
 from dataclasses import dataclass
-from typing import Literal, get_args
+from functools import partial
+from typing import Annotated, Literal
 
+from anagram_engine import options
 from anagram_engine.errors import Refusal
+from anagram_engine.options import About
 
 Effort = Literal["quick", "normal", "deep"]
 Rank = Literal["best", "natural", "apt"]
-Method = Literal["neural", "dfs", "ngram"]
+MethodName = Literal["neural", "dfs", "ngram"]  # the files in search/methods
 NGramModel = Literal["smoothed", "bigram", "trigram"]
 Style = Literal["auto", "word", "person", "handle"]
 
-MAX_COUNT = 100
+USUAL_COUNT, MAX_COUNT = 5, 100
+Count = Annotated[int, About("How many to show.", least=1, most=MAX_COUNT)]
+
+Words = partial(About, is_words=True)  # separated by spaces or commas
+Research = partial(About, is_research=True)
 
 
 @dataclass(frozen=True, repr=False)  # no repr: the text may be private
 class Query:
-    text: str
-    count: int = 5
-    effort: Effort = "normal"
-    rank: Rank = "best"
-    method: Method | None = None  # neural, or ngram in a language that has no neural model
-    language: str = "en"
+    text: Annotated[str, About("The name or phrase to rearrange, up to 60 letters.")]
+    count: Count = USUAL_COUNT
+    effort: Annotated[Effort, About("How long to search.")] = "normal"
+    rank: Annotated[
+        Rank, About("best has sense and spark; natural only reads well; apt comments on your text.")
+    ] = "best"
+    method: Annotated[  # None is neural, or ngram in a language that has no neural model
+        MethodName | None,
+        Research("neural is the default; dfs and ngram are the two published methods."),
+    ] = None
+    language: Annotated[str, About("The language of the answers.")] = "en"
 
-    # Steering. Words are given as text, separated by spaces or commas.
-    include: str = ""
-    exclude: str = ""
-    starts_with: str = ""
-    max_words: int | None = None
-    min_length: int = 1
-    names: bool = True
+    include: Annotated[str, Words("Words that must appear, anywhere.")] = ""
+    exclude: Annotated[str, Words("Words that must not appear.")] = ""
+    starts_with: Annotated[str, Words("The first word or words.")] = ""
+    max_words: Annotated[int | None, About("The most words in an answer.", least=1)] = None
+    min_length: Annotated[int, About("The fewest letters in a word.", least=1)] = 1
+    names: Annotated[bool, About("Whether proper names may appear.")] = True
 
-    # method="dfs", with the paper's values. Its K is `count`.
-    eta: float = 0.005
-    steps: int = 20_000
-    bound: bool = True
-
-    # method="ngram". The threshold applies to the two unsmoothed models.
-    ngram_model: NGramModel = "smoothed"
-    threshold: float = 1e-10
+    # The defaults from here on are the papers'.
+    eta: Annotated[
+        float,
+        Research("For dfs: the threshold on a word's probability times its length squared.", 0, 1),
+    ] = 0.005
+    steps: Annotated[int, Research("For dfs: the most prefixes to visit.", least=1)] = 20_000
+    bound: Annotated[bool, Research("For dfs: whether to prune by branch and bound.")] = True
+    ngram_model: Annotated[
+        NGramModel, Research("For ngram: smoothed trigrams, or the paper's unsmoothed models.")
+    ] = "smoothed"
+    threshold: Annotated[
+        float,
+        Research("For an unsmoothed model: the probability under which a prefix is dropped.", 0, 1),
+    ] = 1e-10
 
     def __post_init__(self) -> None:
-        for name, value, kind in (
-            ("effort", self.effort, Effort),
-            ("rank", self.rank, Rank),
-            ("method", self.method or "neural", Method),
-            ("ngram-model", self.ngram_model, NGramModel),
-        ):
-            if value not in get_args(kind):
-                raise Refusal(f"{name} must be one of: {', '.join(get_args(kind))}.")
+        options.check(self)
         if self.ngram_model != "smoothed" and self.method != "ngram":
             raise Refusal("ngram-model applies only to method ngram.")
-        if not 1 <= self.count <= MAX_COUNT:
-            raise Refusal(f"count must be from 1 to {MAX_COUNT}.")
-        if min(self.min_length, self.steps, 1 if self.max_words is None else self.max_words) < 1:
-            raise Refusal("max-words, min-length and steps must be at least 1.")
-        if not (0 <= self.eta <= 1 and 0 < self.threshold <= 1):
-            raise Refusal("eta must be from 0 to 1, and threshold above 0 and at most 1.")
+        if not self.threshold:
+            raise Refusal("threshold must be above 0.")
 
 
 @dataclass(frozen=True, repr=False)  # no repr: it holds the secret
 class NameQuery:
-    secret: str
-    count: int = 5
-    style: Style = "auto"
-    prefix: str = ""
-    seed: int | None = None
-    language: str = "en"
+    secret: Annotated[str, About("The phrase to hide. Only you see it.")]
+    count: Count = USUAL_COUNT
+    style: Annotated[
+        Style, About("word is velorim, person is Mira Voldet, handle is mira_voldet.")
+    ] = "auto"
+    prefix: Annotated[str, About("A letter or letters to start with.")] = ""
+    seed: Annotated[int | None, About("The same number gives the same names.")] = None
+    language: Annotated[str, About("The language that the names should sound like.")] = "en"
 
 
 @dataclass(frozen=True)

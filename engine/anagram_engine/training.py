@@ -7,11 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
-from anagram_engine import archive, corpus, lexicon, spelling
 from anagram_engine.arrays import Floats, Ints
-from anagram_engine.corpus import UNKNOWN
 from anagram_engine.errors import Refusal
-from anagram_engine.ngrams import EDGE, NGrams, row_starts
+from anagram_engine.kernels.ngrams import EDGE, NGrams, row_starts
+from anagram_engine.language import archive, corpus, letter_model, lexicon
+from anagram_engine.language.corpus import UNKNOWN
 
 DISCOUNT = 0.8
 MAX_WORDS = 2**21  # three word numbers share one 64-bit key
@@ -42,7 +42,7 @@ def train(
         raise Refusal(f"Those files hold {len(words) - 1} usable words; 1 to {MAX_WORDS} will do.")
     ngrams, observed_pair, observed_triple = count(ids, len(words))
     uses = np.bincount(ids[ids > EDGE], minlength=len(words))
-    letters = spelling.train((alphabet.fold(w) for w in words[1:] if "'" not in w), alphabet)
+    letters = letter_model.train((alphabet.fold(w) for w in words[1:] if "'" not in w), alphabet)
     file = folder / f"{code}{archive.SUFFIX}"
     archive.write(
         file,

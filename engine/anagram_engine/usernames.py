@@ -3,17 +3,17 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import get_args
 
 import numpy as np
 
-from anagram_engine import hiding, orderings
+from anagram_engine import options
 from anagram_engine.errors import Refusal
-from anagram_engine.languages import Language
+from anagram_engine.language.languages import Language
+from anagram_engine.language.letter_model import vowels
 from anagram_engine.letters import Alphabet, Phrase, with_final_form, without
-from anagram_engine.orderings import Shape
-from anagram_engine.query import MAX_COUNT, Answer, NameQuery, Style
-from anagram_engine.spelling import vowels
+from anagram_engine.names import hiding, orderings
+from anagram_engine.names.orderings import Shape
+from anagram_engine.query import Answer, NameQuery, Style
 
 MAX_HANDLE = 32  # characters: Discord's limit
 MAX_DIGITS = 20
@@ -27,7 +27,7 @@ def generate(
 ) -> list[Answer]:
     """Up to `count` names, none of them among those `seen`. Refusals never quote the secret."""
     secret, prefix = _read(query, language)
-    letters, spelling = secret.letters, language.spelling
+    letters, letter_model = secret.letters, language.letter_model
     forbidden, near_spellings = hiding.telling_strings(secret), hiding.NearSpellings(secret)
     have = Counter(letters)
     blocklist = language.blocklist.plus(blocked)
@@ -35,7 +35,7 @@ def generate(
     forbidden |= {w for w in rude if w and have.keys() >= set(w) and Counter(w) <= have}
     if any(string in prefix for string in forbidden) or blocklist.forbids_name([prefix]):
         raise Refusal("That prefix would give the secret away, or is blocked. Try a shorter one.")
-    avoid = orderings.avoiding(spelling, forbidden)
+    avoid = orderings.avoiding(letter_model, forbidden)
     random = np.random.default_rng(None if query.seed is None else [query.seed % 2**64, len(seen)])
 
     taken = ["".join(language.alphabet.read(name).words) for name in seen]
@@ -44,7 +44,7 @@ def generate(
         beams, width = 20 + query.count + len(seen) // 2, 16 * (1 + attempt)
         pool: dict[str, tuple[float, str]] = {}
         for score, name in orderings.search(
-            spelling, letters, shape, prefix, avoid, beams, width, random
+            letter_model, letters, shape, prefix, avoid, beams, width, random
         ):
             if not near_spellings.show_in(parts := name.split()) and not blocklist.forbids_name(
                 parts
@@ -70,10 +70,7 @@ def generate(
 
 
 def _read(query: NameQuery, language: Language) -> tuple[Phrase, str]:
-    if query.style not in get_args(Style):
-        raise Refusal(f"style must be one of: {', '.join(get_args(Style))}.")
-    if not 1 <= query.count <= MAX_COUNT:
-        raise Refusal(f"count must be from 1 to {MAX_COUNT}.")
+    options.check(query)
     secret = language.read(query.secret, quote=False)
     prefix = language.alphabet.read(query.prefix).letters
     if len(secret.digits) > MAX_DIGITS:
@@ -98,14 +95,16 @@ def _shapes(style: Style, secret: Phrase) -> list[Shape]:
     elif size <= {"auto": ONE_WORD, "handle": 6, "person": 0}[style]:
         choices = [1, 1, 2]
     else:
-        choices = [parts, parts, parts + 1, max(parts - 1, 1 + (style == "person"))]
+        fewest = 2 if style == "person" else 1
+        choices = [parts, parts, parts + 1, max(parts - 1, fewest)]
     if style == "handle":  # underscores count towards its limit
         choices = [min(n, MAX_HANDLE + 1 - size - len(secret.digits)) for n in choices]
-    shapes = [
-        Shape(n, min(size // n, 2 if attempt else 3 + (size > 5 * n)), max(ONE_WORD, size // n + 2))
-        for attempt, n in enumerate(choices)
-        if size >= 2 * n
-    ]
+    shapes = []
+    for attempt, n in enumerate(choices):
+        if size >= 2 * n:
+            comfortable = 4 if size > 5 * n else 3  # letters in the shortest part
+            shortest = min(size // n, 2 if attempt else comfortable)
+            shapes.append(Shape(n, shortest, longest=max(ONE_WORD, size // n + 2)))
     return shapes + [replace(shape, strict=False) for shape in shapes[1:2]]
 
 

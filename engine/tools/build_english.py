@@ -16,11 +16,11 @@ from numpy.typing import NDArray
 from transformers import AutoTokenizer
 from wordfreq import zipf_frequency
 
-from anagram_engine import archive, lexicon, spelling
-from anagram_engine.languages import ENGLISH_FILE
+from anagram_engine.kernels.ngrams import EDGE, NGrams, row_starts
+from anagram_engine.language import archive, letter_model, lexicon
+from anagram_engine.language.languages import ENGLISH_FILE
+from anagram_engine.language.wordlists import read_words
 from anagram_engine.letters import LATIN, Alphabet
-from anagram_engine.ngrams import EDGE, NGrams, row_starts
-from anagram_engine.wordlists import read_words
 
 HERE = Path(__file__).parent
 SCOWL = Path(sys.argv[1] if len(sys.argv) > 1 else "/usr/share/dict/scowl")
@@ -117,7 +117,9 @@ def main() -> None:
         coarse(triples.probability[triple_at[known]]),
     )
     sayable = uninflected(scowl("words", 35)) | scowl("upper|proper-names", 60)
-    letters = spelling.train((word.lower() for word in sayable if word.isalpha()), Alphabet(LATIN))
+    letters = letter_model.train(
+        (word.lower() for word in sayable if word.isalpha()), Alphabet(LATIN)
+    )
     archive.write(
         ENGLISH_FILE,
         alphabet=LATIN,

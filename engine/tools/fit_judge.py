@@ -17,11 +17,11 @@ from torch.nn import functional
 from tqdm import tqdm
 from transformers import AutoModel, AutoTokenizer
 
-from anagram_engine import judge
-from anagram_engine.hub import PINNED
-from anagram_engine.judge import Trait
-from anagram_engine.languages import Language
-from anagram_engine.layers import Linear, Placement
+from anagram_engine.language.languages import Language
+from anagram_engine.lm.hub import JUDGE_FILE, PINNED
+from anagram_engine.lm.layers import Linear, Placement
+from anagram_engine.search import judge
+from anagram_engine.search.judge import Trait
 
 BASE = "HuggingFaceTB/SmolLM2-135M"
 LAYERS, RANK = 15, 16
@@ -35,7 +35,7 @@ WEIGHTS, WRITTEN_WEIGHTS = (1.0, 2.0, 2.0), (0.2, 0.4, 0.8)  # of each trait in 
 HEAD_RATE = 3e-4
 # A miss that all of an input's answers share is partly its labeller's mood, and spoils no ranking.
 MOOD = 6  # answers at which half of such a miss is forgiven
-PROMISE_WEIGHT = 0.25
+ESTIMATE_WEIGHT = 0.25
 
 
 class Family(NamedTuple):
@@ -106,10 +106,10 @@ class Judge(nn.Module):
             for parameter in self.head.parameters():
                 parameter.zero_()
             self.head.bias[judge.AT_END] = torch.tensor(list(USUAL.values()))
-            self.head.bias[judge.PROMISE] = USUAL[Trait.SENSE] + USUAL[Trait.SPARK]
+            self.head.bias[judge.ESTIMATE] = USUAL[Trait.SENSE] + USUAL[Trait.SPARK]
 
     def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
-        """The traits, [answers, traits], and each token's promise."""
+        """The traits, [answers, traits], and each token's estimate."""
         hidden = self.body(
             batch.tokens,
             attention_mask=batch.visible[:, None],
@@ -120,7 +120,7 @@ class Judge(nn.Module):
         outputs = self.head(hidden)
         traits = outputs[batch.mark][:, judge.AT_END] + batch.share @ outputs[:, judge.THROUGHOUT]
         traits[:, Trait.HARM] += batch.risk
-        return traits, outputs[:, judge.PROMISE]
+        return traits, outputs[:, judge.ESTIMATE]
 
 
 def families(
@@ -196,7 +196,7 @@ def _batch(rows: list[list[Family]], width: int) -> Batch:
 
 
 def loss(model: Judge, batch: Batch) -> Tensor:
-    traits, promise = model(batch)
+    traits, estimate = model(batch)
     truth = torch.tensor([label[2:] for label in batch.labels]).float()
     same = torch.tensor([[a.input == b.input for a in batch.labels] for b in batch.labels]).float()
     misses = (traits - truth)[:, : Trait.HARM]
@@ -206,9 +206,9 @@ def loss(model: Judge, batch: Batch) -> Tensor:
     )
     errors = torch.column_stack([misses * (misses - shared), harm])
     outcome = truth[:, Trait.SENSE] + truth[:, Trait.SPARK]
-    early = (batch.share * (promise - outcome[:, None]) ** 2).sum(1)
+    early = (batch.share * (estimate - outcome[:, None]) ** 2).sum(1)
     weights = torch.tensor([WEIGHTS, WRITTEN_WEIGHTS])[batch.written.long()]
-    total: Tensor = (errors * weights).sum(1) + PROMISE_WEIGHT * early * ~batch.written
+    total: Tensor = (errors * weights).sum(1) + ESTIMATE_WEIGHT * early.where(~batch.written, 0)
     return total.mean()
 
 
@@ -251,7 +251,7 @@ def save(model: Judge) -> None:
     weight = (model.head.weight / (scale.running_var + scale.eps).sqrt()).detach()
     arrays["head.weight"] = weight.numpy()
     arrays["head.bias"] = (model.head.bias.detach() - weight @ scale.running_mean).numpy()
-    np.savez(judge.JUDGE_FILE, model=BASE, revision=PINNED[BASE], layers=LAYERS, **arrays)
+    np.savez(JUDGE_FILE, model=BASE, revision=PINNED[BASE], layers=LAYERS, **arrays)
 
 
 @torch.no_grad()

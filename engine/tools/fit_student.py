@@ -13,19 +13,23 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 from tqdm import tqdm
 
-from anagram_engine import beam, endings, judge, meaning, ngrams, puzzle, ranking, steering, student
 from anagram_engine.arrays import Floats, Ints
 from anagram_engine.engine import Engine
-from anagram_engine.hub import PINNED
-from anagram_engine.languages import Language
+from anagram_engine.kernels import endings, ngrams, student
+from anagram_engine.kernels.ngrams import EDGE
+from anagram_engine.language.languages import Language
+from anagram_engine.language.lexicon import RAREST, Lexicon
 from anagram_engine.letters import split_words
-from anagram_engine.lexicon import RAREST, Lexicon
+from anagram_engine.lm.hub import PINNED
+from anagram_engine.lm.tokens import Tree, run
 from anagram_engine.models import JUDGE, SMALL
-from anagram_engine.ngrams import EDGE
-from anagram_engine.puzzle import Puzzle
 from anagram_engine.query import Query
-from anagram_engine.sentences import piece, trigram_scores, trimmed
-from anagram_engine.tokens import Tree, run
+from anagram_engine.search import judge, puzzle, steering
+from anagram_engine.search.puzzle import Puzzle
+from anagram_engine.search.sentences import piece, trigram_scores, trimmed
+from anagram_engine.search.stages import ranking, trigram_beam
+from anagram_engine.search.stages.association import of_words
+from anagram_engine.search.stages.lattice import Lattice
 
 WIDTH, HIDDEN = 96, 384
 SEARCHED = 1500  # inputs
@@ -50,9 +54,9 @@ def lessons(engine: Engine, texts: Iterable[str], chance: np.random.Generator) -
     english = engine.languages["en"]
     place = {word: at for at, word in enumerate(english.lexicon.words)}
     for query in map(Query, texts):
-        problem = puzzle.build(query, steering.read(query, english), english)
+        problem = puzzle.build(query, steering.read(query, english), english).with_usual_bonuses()
         with Tree(engine.models.causal(SMALL[1])) as tree:
-            association = run(meaning.association(problem, tree))
+            association = run(of_words(problem, tree))
         if not len(rows := _examples(problem, association, chance)):
             continue
         sentences = [row[row != EDGE].tolist() for row in rows]
@@ -64,7 +68,7 @@ def lessons(engine: Engine, texts: Iterable[str], chance: np.random.Generator) -
             np.array([place[word] for word in problem.words])[rows],
             trigram_scores(problem, rows),
             association[rows].sum(axis=1),
-            ranking.merit(traits, ranking.TASTES["best"]),
+            ranking.merit(traits, ranking.WEIGHTS["best"]),
         )
 
 
@@ -90,7 +94,7 @@ def _examples(problem: Puzzle, association: Floats, chance: np.random.Generator)
         problem = problem.with_student()
     noise = chance.normal(0, 1, len(association))  # brings up words that no student would try
     problem = problem.with_bonus(chance.uniform(0, 1.2) * association + noise)
-    found = beam.by_ngrams(beam.Lattice(problem, endings.find(problem.board, 900)), 600).best(2)
+    found = trigram_beam.search(Lattice(problem, endings.find(problem.packed, 900)), 600).best(2)
     if len(found) < 10:
         return np.empty(0, int)
     # Mostly the best, as those are what the student has to tell apart.
@@ -131,12 +135,12 @@ class Student(nn.Module):
         """For rows with EDGE at both ends: their bonuses, and what each place's state is worth."""
         distinct, at = words.unique(return_inverse=True)
         embedded = self.embed(self.features[distinct])[at]
-        bonus, entry = (embedded[..., 0] * (words > 0)).sum(1), embedded[..., 1:]
+        bonus, entry = (embedded[..., 0].where(words > 0, 0)).sum(1), embedded[..., 1:]
         state, worth = entry[:, 0].relu(), []
         for place in range(1, words.shape[1]):
             state = (self.carry(state) + entry[:, place]).relu()
             said = (words[:, place] > 0) | (words[:, place - 1] > 0)
-            worth.append(self.value(state)[:, 0] * said)
+            worth.append(self.value(state)[:, 0].where(said, 0))
         return bonus, torch.stack(worth, 1)
 
 

@@ -6,8 +6,8 @@ from contextlib import closing, suppress
 import numpy as np
 from matplotlib.figure import Figure
 
-from anagram_engine import tokens
 from anagram_engine.engine import Engine
+from anagram_engine.lm import tokens
 from anagram_engine.query import Query
 
 METHODS = {

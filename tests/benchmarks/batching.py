@@ -7,14 +7,14 @@ import torch
 from tokenizers import ByteLevelBPETokenizer
 from transformers import AutoModelForCausalLM, GPT2Config, LlamaConfig
 
-from anagram_engine.decoders import DECODERS
 from anagram_engine.engine import Engine
 from anagram_engine.executor import Executor, Limits
-from anagram_engine.judge import OUTPUTS
-from anagram_engine.model import LanguageModel
+from anagram_engine.lm.decoders import DECODERS
+from anagram_engine.lm.language_model import LanguageModel
+from anagram_engine.lm.output import Head
 from anagram_engine.models import JUDGE, LARGE, SMALL
-from anagram_engine.output import Head
 from anagram_engine.query import Query
+from anagram_engine.search.judge import OUTPUTS
 
 
 def smol(width, inner, layers, heads, shared_heads):

@@ -66,7 +66,7 @@ async def soak(phrases):
     async def session(server, number):
         person, text = Person(server), chance.choice(phrases) + chance.choice("aeinorst")
         how = {"method": "ngram"} if number % 25 else {}
-        found = await person.ask("find", text=text, effort="quick", **how)
+        found = await person.ask("paper", text=text, effort="quick", **how)
         named = await person.ask("name", secret=text)
         replies = [
             await person.click(named, "More"),

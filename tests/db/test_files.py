@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from anagram_bot import upkeep
+from anagram_bot import storage
 from anagram_bot.settings import Settings
 from anagram_db import database as database_module
 from anagram_db.entries import Entries, Entry
@@ -30,13 +30,13 @@ def snapshot(folder):
 
 
 async def fill(settings, count=40):
-    async with upkeep.opened(settings) as database:
+    async with storage.opened(settings) as database:
         for number in range(count):
             await Entries(database).add(Entry(1, "history", "name", f"secret {number}", ["Name"]))
 
 
 async def count(settings):
-    async with upkeep.opened(settings) as database:
+    async with storage.opened(settings) as database:
         return len(await Entries(database).everything(1))
 
 
@@ -52,7 +52,7 @@ def is_on_disk(data, folder):
 @pytest.mark.parametrize("during_a_backup", [False, True])
 async def test_what_is_erased_leaves_the_files(tmp_path, monkeypatch, during_a_backup):
     monkeypatch.setattr(database_module, "SCRUB_AGAIN", 0.01)
-    async with upkeep.opened(at(tmp_path)) as database:
+    async with storage.opened(at(tmp_path)) as database:
         await (entries := Entries(database)).add(Entry(1, "history", "name", "secret", ["Name"]))
         with closing(sqlite3.connect(tmp_path / "anagram.db")) as reader:
             reader.execute("BEGIN" if during_a_backup else "")
@@ -72,9 +72,9 @@ def test_a_file_cut_short_is_neither_restored_nor_backed_up(tmp_path, cut):
     os.truncate(source.database_file, source.database_file.stat().st_size - cut)
     before = snapshot(source.data_dir)
     with pytest.raises(StorageError, match="damaged"):
-        upkeep.restore(at(tmp_path / "new"), source.database_file, salvage=False)
+        storage.restore(at(tmp_path / "new"), source.database_file, salvage=False)
     with pytest.raises(StorageError, match="damaged"):
-        upkeep.backup(source, tmp_path / "new" / "copy.db", salvage=False)
+        storage.back_up(source, tmp_path / "new" / "copy.db", salvage=False)
     assert (snapshot(source.data_dir), snapshot(tmp_path / "new")) == (before, {})
 
 
@@ -86,15 +86,14 @@ def test_what_is_no_backup_is_not_restored(tmp_path, kind):
             other.execute("CREATE TABLE recipes (name)")
     before = file.read_bytes()
     with pytest.raises(StorageError, match=r"empty|damaged"):
-        upkeep.restore(at(tmp_path / "data"), file, salvage=False)
+        storage.restore(at(tmp_path / "data"), file, salvage=False)
     assert (file.read_bytes(), snapshot(tmp_path / "data")) == (before, {})
 
 
-def test_an_old_backup_is_restored_and_left_as_it_was(tmp_path, capsys):
+def test_an_old_backup_is_restored_and_left_as_it_was(tmp_path):
     (shelf := tmp_path / "odd name? #1").mkdir()
     backup = Path(shutil.copy(OLDEST, shelf))
-    upkeep.restore(settings := at(tmp_path / "data"), backup, salvage=False)
-    assert capsys.readouterr().out == "Restored 4 rows.\n"
+    assert storage.restore(settings := at(tmp_path / "data"), backup, salvage=False).sound == 4
     assert snapshot(shelf) == {OLDEST.name: OLDEST.read_bytes()}
     assert asyncio.run(count(settings)) == 2
 
@@ -133,8 +132,8 @@ def test_a_rotation_that_was_cut_off_finishes_when_run_again(tmp_path, monkeypat
 
     with monkeypatch.context() as patch, pytest.raises(OSError, match="power"):
         patch.setattr(step, cut_off)
-        upkeep.rotate_key(settings)
-    upkeep.rotate_key(settings)
+        storage.rotate_key(settings)
+    storage.rotate_key(settings)
     assert settings.key_file.read_text() != old_key
     assert not (tmp_path / "key.new").exists()
     assert asyncio.run(count(settings)) == 3

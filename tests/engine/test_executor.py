@@ -3,9 +3,9 @@ from concurrent.futures import wait
 
 import pytest
 
-from anagram_engine.decoders import Gpt2
 from anagram_engine.errors import Busy
 from anagram_engine.executor import Executor, Limits
+from anagram_engine.lm.decoders import Gpt2
 from anagram_engine.models import SMALL
 from anagram_engine.query import Query
 

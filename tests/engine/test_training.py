@@ -4,13 +4,14 @@ import textwrap
 import numpy as np
 import pytest
 
-from anagram_engine import archive, ngrams, training, usernames
+from anagram_engine import training, usernames
 from anagram_engine.engine import Engine
 from anagram_engine.errors import DamagedLanguage, Refusal, Unavailable
-from anagram_engine.languages import Languages
+from anagram_engine.kernels import ngrams
+from anagram_engine.language import archive
+from anagram_engine.language.languages import Languages
 from anagram_engine.query import NameQuery, Query
-from tests.engine.test_search import find
-from tests.helpers import SWEDISH, shared
+from tests.helpers import SWEDISH, find, shared
 
 BOOK = SWEDISH + 'Han sa "d\'Artagnan".\n'
 HEADER = "The Project Gutenberg eBook\n\n*** START OF THE PROJECT GUTENBERG EBOOK\nA TITLE ***\n"
@@ -107,7 +108,7 @@ def test_hebrew_words_keep_their_final_forms(tmp_path):
 
 def test_a_flipped_byte_is_reported_or_changes_nothing(tmp_path):
     def contents(language):
-        arrays = *language.lexicon.ngrams, language.lexicon.frequency, language.spelling.step
+        arrays = *language.lexicon.ngrams, language.lexicon.frequency, language.letter_model.step
         return language.lexicon.words, [array.tobytes() for array in arrays]
 
     expected, file = contents(train(tmp_path, BOOK.encode())), tmp_path / "sv.npz"

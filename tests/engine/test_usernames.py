@@ -6,10 +6,11 @@ import re
 import numpy as np
 import pytest
 
-from anagram_engine import orderings, usernames
+from anagram_engine import usernames
 from anagram_engine.errors import Refusal
+from anagram_engine.language.letter_model import DEAD, GAP, START
+from anagram_engine.names import orderings
 from anagram_engine.query import NameQuery
-from anagram_engine.spelling import DEAD, GAP, START
 from tests.helpers import letters, shared, words
 
 
@@ -23,26 +24,30 @@ def names(language, secret, seen=(), **options):
     return [name.text for name in made]
 
 
-def accepts(table, spelling, word):
+def accepts(table, letter_model, word):
     state = START
-    for symbol in [*spelling.encode(word), GAP]:
+    for symbol in [*letter_model.encode(word), GAP]:
         state = table[state, symbol]
     return state != DEAD
 
 
 @pytest.mark.parametrize("secret", ["planet", "morning", "cabinet"])
 def test_the_search_finds_the_best_ordering_that_enumeration_does(english, secret):
-    spelling = english.spelling
+    letter_model = english.letter_model
 
     def score(word):
-        ids = [GAP, *spelling.encode(word), GAP]
-        awkward = (spelling.trigram[ids[:-2], ids[1:-1], ids[2:]] < orderings.FLOOR).sum()
-        return spelling.score(word) + orderings.AWKWARD * awkward / (len(word) + 1)
+        ids = [GAP, *letter_model.encode(word), GAP]
+        awkward = (letter_model.trigram[ids[:-2], ids[1:-1], ids[2:]] < orderings.FLOOR).sum()
+        return letter_model.score(word) + orderings.AWKWARD * awkward / (len(word) + 1)
 
     every = {"".join(order) for order in itertools.permutations(secret)}
-    allowed = [w for w in every if secret[:3] not in w and accepts(spelling.syllables, spelling, w)]
-    avoid, shape = orderings.avoiding(spelling, [secret[:3]]), orderings.Shape(1, 1, 9)
-    found = orderings.search(spelling, secret, shape, "", avoid, 1, 200, np.random.default_rng(0))
+    allowed = [
+        w for w in every if secret[:3] not in w and accepts(letter_model.syllables, letter_model, w)
+    ]
+    avoid, shape = orderings.avoiding(letter_model, [secret[:3]]), orderings.Shape(1, 1, 9)
+    found = orderings.search(
+        letter_model, secret, shape, "", avoid, 1, 200, np.random.default_rng(0)
+    )
     assert next(found) == (pytest.approx(max(map(score, allowed))), max(allowed, key=score))
 
 
@@ -54,8 +59,8 @@ def test_the_automaton_agrees_with_substring_search(english):
 
     for _ in range(200):
         forbidden, word = [string(5) for _ in range(4)], string(9)
-        table = orderings.avoiding(english.spelling, forbidden)
-        assert accepts(table, english.spelling, word) == (not any(f in word for f in forbidden))
+        table = orderings.avoiding(english.letter_model, forbidden)
+        assert accepts(table, english.letter_model, word) == (not any(f in word for f in forbidden))
 
 
 def test_names_are_exact_and_give_nothing_away(english):
@@ -146,6 +151,6 @@ def test_honest_refusals(english, secret, options, why):
 
 def test_the_model_agrees_with_peoples_ratings(english):
     rows = list(csv.DictReader(shared("bench/pseudowords.csv").read_text().splitlines()))
-    values = np.array([[english.spelling.score(r["word"]), float(r["rating"])] for r in rows]).T
+    values = np.array([[english.letter_model.score(r["word"]), float(r["rating"])] for r in rows]).T
     ranks = np.sign(values[:, :, None] - values[:, None, :]).sum(axis=2)
     assert np.corrcoef(ranks)[0, 1] >= 0.75

@@ -1,0 +1,31 @@
+"""The `anagram` command. A subcommand imports what it needs as it runs, so help comes at once."""
+
+import os
+import sys
+
+import click
+
+from anagram_bot.cli import answering, operating
+from anagram_db.errors import StorageError
+from anagram_engine.errors import Refusal, Unavailable
+
+anagram = click.CommandCollection(
+    "anagram",
+    sources=[answering.commands, operating.commands],
+    help="Anagrams that read like real sentences, in Discord and here.",
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+click.version_option(package_name="anagram-bot")(anagram)
+
+
+def main() -> None:
+    try:
+        anagram(prog_name="anagram")
+    except (Refusal, Unavailable, StorageError, OSError) as error:
+        click.echo(f"Error: {error}", err=True)
+        status = 1
+    except SystemExit as stop:
+        status = int(stop.code or 0)
+    # Unloading torch takes a second, and a model's download cannot be interrupted: skip both.
+    sys.stderr.flush()
+    os._exit(status)

@@ -1,0 +1,167 @@
+"""`find`, `name`, `check` and `rate`."""
+
+import gc
+import json
+import sys
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import click
+
+from anagram_bot.cli.arguments import (
+    FILE,
+    input_lines,
+    json_option,
+    language_option,
+    options_of,
+    read_settings,
+)
+from anagram_engine.errors import Refusal
+from anagram_engine.query import Answer, NameQuery, Query
+
+commands = click.Group()
+
+
+@commands.command()
+@click.argument("phrase", nargs=-1)
+@options_of(Query)
+@click.option("--gif", type=FILE, help="Also write an animation of the best answer.")
+@json_option
+def find(phrase: tuple[str, ...], as_json: bool, gif: Path | None, **options: Any) -> None:
+    """Find anagrams of PHRASE, or of each line of standard input."""
+    if gif and not phrase:
+        raise click.UsageError("--gif needs a PHRASE.")
+    gc.disable()  # start-up makes millions of objects and no garbage
+    from anagram_bot.views import wording
+    from anagram_engine.engine import Engine
+    from anagram_engine.files import replacing
+
+    settings = read_settings()
+    engine = Engine(settings.languages_dir, settings.models)
+    options["language"] = options["language"] or settings.language
+    language = engine.languages[options["language"]]
+
+    def search(text: str) -> tuple[Sequence[Answer], float]:
+        query = Query(text, **options)
+        prepared = engine.prepare(query)
+        if not gc.isenabled():
+            engine.warm_up(query)
+            gc.freeze()
+            gc.enable()
+        start = time.perf_counter()
+        if not (answers := engine.find(query).answers):
+            raise Refusal(prepared.no_answer)
+        seconds = time.perf_counter() - start
+        if digits := prepared.steering.phrase.digits:
+            click.echo(wording.left_out(digits), err=True)
+        if gif:
+            from anagram_bot.views.animation import animate
+
+            with replacing(gif) as draft:
+                draft.write_bytes(animate(text, answers[0].text, language.alphabet))
+        return answers, seconds
+
+    _answer_each(phrase, search, as_json)
+
+
+@commands.command()
+@click.argument("secret", nargs=-1)
+@options_of(NameQuery)
+@json_option
+def name(secret: tuple[str, ...], as_json: bool, **options: Any) -> None:
+    """Make usernames that hide SECRET, or each line of standard input."""
+    from anagram_bot.views import wording
+    from anagram_engine import usernames
+    from anagram_engine.language.languages import Languages
+
+    settings = read_settings()
+    options["language"] = options["language"] or settings.language
+    language = Languages(settings.languages_dir)[options["language"]]
+    _ = language.letter_model.syllables  # start-up, not the first secret's work
+
+    def generate(text: str) -> tuple[Sequence[Answer], float]:
+        start = time.perf_counter()
+        names = usernames.generate(NameQuery(text, **options), language)
+        return names, time.perf_counter() - start
+
+    click.echo(wording.NOT_A_SAFE, err=True)
+    _answer_each(secret, generate, as_json)
+
+
+@commands.command()
+@click.argument("first")
+@click.argument("second")
+@language_option("Its alphabet.")
+@json_option
+def check(first: str, second: str, language: str | None, as_json: bool) -> None:
+    """Say whether two phrases are anagrams. Exits with 1 if they are not."""
+    from anagram_bot.views import wording
+    from anagram_engine.language.languages import Languages
+    from anagram_engine.letters import compare
+
+    settings = read_settings()
+    alphabet = Languages(settings.languages_dir)[language or settings.language].alphabet
+    result = compare(first, second, alphabet)
+    as_data = {"anagrams": result.are_anagrams, **asdict(result)}
+    click.echo(json.dumps(as_data) if as_json else wording.verdict(result))
+    sys.exit(0 if result.are_anagrams else 1)
+
+
+@commands.command()
+@click.argument("pair", metavar="[PHRASE ANSWER]", nargs=-1)
+@json_option
+def rate(pair: tuple[str, ...], as_json: bool) -> None:
+    """Rate ANSWER as an anagram of PHRASE, or each line "phrase<TAB>answer" of standard input."""
+    if len(pair) not in (0, 2):
+        raise click.UsageError("Give a PHRASE and an ANSWER, each in quotes, or neither.")
+    from anagram_bot.views import wording
+    from anagram_engine.engine import Engine
+
+    settings = read_settings()
+    engine = Engine(settings.languages_dir, settings.models)
+    for fields in [pair] if pair else (line.split("\t") for line in input_lines()):
+        text, *others = (field.strip() for field in fields)
+        try:
+            if len(others) != 1:
+                raise Refusal("A line needs a phrase and an answer, with one tab between them.")
+            rating = engine.rate(text, answer := others[0])
+        except Refusal as refusal:
+            _report(refusal, text, as_json)
+            if pair:
+                sys.exit(1)
+            continue
+        if as_json:
+            click.echo(json.dumps({"input": text, "answer": answer, **asdict(rating)}))
+        else:
+            warning = " A search would leave it out as harmful." if rating.harmful else ""
+            click.echo(f"{answer}: {wording.marks(rating)}{warning}")
+
+
+def _report(refusal: Refusal, text: str, as_json: bool) -> None:
+    message = json.dumps({"input": text, "error": str(refusal)}) if as_json else str(refusal)
+    click.echo(message, err=not as_json)
+
+
+def _answer_each(
+    words: Sequence[str], solve: Callable[[str], tuple[Sequence[Answer], float]], as_json: bool
+) -> None:
+    """One refused phrase is a failure; among the lines of standard input it is only reported."""
+    indent = "" if words else "  "
+    for text in [" ".join(words)] if words else input_lines():
+        if not words and not as_json:
+            click.secho(text, bold=True)
+        try:
+            answers, seconds = solve(text)
+        except Refusal as refusal:
+            _report(refusal, text, as_json)
+            if words:
+                sys.exit(1)
+            continue
+        if as_json:
+            row = {"input": text, "results": list(map(asdict, answers))}
+            click.echo(json.dumps(row | {"seconds": round(seconds, 4)}))
+        else:
+            click.echo("\n".join(indent + answer.text for answer in answers))

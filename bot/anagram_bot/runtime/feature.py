@@ -1,0 +1,79 @@
+"""How a handler declares its commands and controls. `app/registration.py` tells Discord of them."""
+
+from collections.abc import Awaitable, Callable, Iterable
+from dataclasses import dataclass, replace
+from typing import Annotated, TypeVar
+
+from anagram_bot.runtime.reply import Reply
+from anagram_engine.options import About, Option, declared
+
+Handler = Callable[..., Awaitable[None]]  # it takes a `Reply` first
+Suggester = Callable[[Reply, str], Awaitable[list[tuple[str, str]]]]  # labels and values
+H = TypeVar("H", bound=Handler)
+
+CHOICES = 25  # the most suggestions that Discord shows
+Private = Annotated[bool | None, About("Show the reply only to you.")]
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+    description: str
+    options: list[Option]
+    suggesters: dict[str, Suggester]  # by option
+    handler: Handler
+
+
+class Feature:
+    def __init__(self) -> None:
+        self.commands: list[Command] = []
+        self.right_clicks: dict[str, Handler] = {}
+        self.controls: dict[str, Handler] = {}
+
+    def command(
+        self, name: str, description: str, more: Iterable[Option] = (), **suggesters: Suggester
+    ) -> Callable[[H], H]:
+        """`/anagram NAME`. Its options are the handler's annotated parameters, and these `more`."""
+
+        def declare(handler: H) -> H:
+            options = sorted([*declared(handler), *more], key=lambda option: not option.is_required)
+            if any(option.name == "language" for option in options):
+                suggesters["language"] = _languages
+            self.commands.append(Command(name, description, options, suggesters, handler))
+            return handler
+
+        return declare
+
+    def right_click(self, name: str) -> Callable[[H], H]:
+        """The type of the handler's second parameter says what can be clicked."""
+        return _entering(self.right_clicks, name)
+
+    def control(self, action: str) -> Callable[[H], H]:
+        """A button, menu or form, as `views/pages.py` describes.
+
+        Messages outlive releases, so an action keeps its name and the order of its arguments.
+        """
+        return _entering(self.controls, action)
+
+
+def _entering(table: dict[str, Handler], name: str) -> Callable[[H], H]:
+    def declare(handler: H) -> H:
+        table[name] = handler
+        return handler
+
+    return declare
+
+
+def options_of(query: type, **most: int) -> list[Option]:
+    """A query's options, some with tighter limits. The user's defaults give the language."""
+    options = []
+    for option in declared(query):
+        if option.name in most:
+            option = replace(option, about=replace(option.about, most=most[option.name]))
+        options.append(replace(option, default=None) if option.name == "language" else option)
+    return options
+
+
+async def _languages(reply: Reply, typed: str) -> list[tuple[str, str]]:
+    codes = reply.services.engine.languages.codes()
+    return [(code, code) for code in codes if code.startswith(typed.strip().lower())]

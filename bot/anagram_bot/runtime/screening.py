@@ -1,0 +1,50 @@
+"""A second look at stored answers, which may be older than the judge, a block or a username."""
+
+import asyncio
+from dataclasses import replace
+
+from anagram_bot.runtime.reply import Reply
+from anagram_bot.runtime.secrecy import secrets_behind
+from anagram_db.entries import Entry
+from anagram_engine.language.languages import ENGLISH
+from anagram_engine.letters import split_words, tidy
+from anagram_engine.models import JUDGE
+from anagram_engine.query import Query
+from anagram_engine.search import steering
+
+LEFT_OUT = "That holds something that I leave out or this server has blocked, so I can't show it."
+
+
+async def screened(reply: Reply, entry: Entry) -> Entry:
+    """The entry for showing, not for storing: an answer that must be left out is now empty."""
+    if entry.kind == "name":
+        barred = await asyncio.to_thread(_barred_names, reply, entry)
+    else:
+        secrets = await secrets_behind(reply, entry.text, entry.options["language"])
+        barred = await asyncio.to_thread(_barred_anagrams, reply, entry, secrets)
+    if _has_escaped_the_judge(reply, entry):
+        ratings = await reply.services.rate(entry.text, entry.answers)
+        barred = [known or rating.harmful for known, rating in zip(barred, ratings, strict=True)]
+    answers = ["" if out else text for text, out in zip(entry.answers, barred, strict=True)]
+    return replace(entry, answers=answers)
+
+
+def _barred_names(reply: Reply, entry: Entry) -> list[bool]:
+    language = reply.services.engine.languages[entry.options["language"]]
+    blocklist = language.blocklist.plus(reply.blocked)
+    return [blocklist.forbids_name(language.alphabet.read(name).words) for name in entry.answers]
+
+
+def _barred_anagrams(reply: Reply, entry: Entry, secrets: list[str]) -> list[bool]:
+    language = reply.services.engine.languages[entry.options["language"]]
+    rules = steering.read(Query(entry.text), language, reply.blocked, secrets)
+    screen = language.screen(rules.phrase, rules.blocklist)
+    answers = (split_words(tidy(answer)) for answer in entry.answers)
+    return [screen.stops(words) or rules.gives_away(words) for words in answers]
+
+
+def _has_escaped_the_judge(reply: Reply, entry: Entry) -> bool:
+    """Would the judge read such a search's answers today, though it did not then?"""
+    if entry.kind != "find" or entry.screened or entry.options["language"] != ENGLISH:
+        return False
+    return JUDGE in reply.services.engine.method(Query(entry.text, **entry.options)).model_names

@@ -1,0 +1,1 @@
+"""How things look: messages, their wording and the animation. Nothing here sends or stores."""

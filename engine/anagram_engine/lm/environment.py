@@ -1,0 +1,16 @@
+"""Settings that torch and the hub's client read only from the environment, as they are imported."""
+
+import os
+
+DEFAULTS = {
+    # Otherwise the hub's client calls home even for files on disk, and waits 3 s for no answer.
+    "HF_HUB_DISABLE_TELEMETRY": "1",
+    # oneDNN keeps compiled code for each batch size that it meets: by default, some 200 MB of it.
+    "ONEDNN_PRIMITIVE_CACHE_CAPACITY": "64",
+    "LRU_CACHE_CAPACITY": "64",
+}
+
+
+def set_defaults() -> None:
+    for name, value in DEFAULTS.items():
+        os.environ.setdefault(name, value)

@@ -1,0 +1,73 @@
+"""From a causal model's name to the model."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import torch
+from huggingface_hub import hf_hub_download
+from safetensors.torch import load_file
+from tokenizers import Tokenizer
+
+from anagram_engine.lm.decoders import DECODERS, Config, Decoder, Llama, Weights
+from anagram_engine.lm.hub import JUDGE_FILE, PINNED, fetched
+from anagram_engine.lm.language_model import LanguageModel
+from anagram_engine.lm.output import Head
+
+
+def directly(name: str, device: torch.device) -> LanguageModel:
+    """For the hub's models that `decoders` was written for."""
+
+    def build(config: Config, weights: Weights) -> Decoder:
+        return DECODERS[config["model_type"]](config, weights, device)
+
+    return _from_hub(name, PINNED[name], device, build)
+
+
+def judge(device: torch.device) -> LanguageModel:
+    """The lower layers of the model that the judge was fitted to, with its changes and its head."""
+    arrays = np.load(JUDGE_FILE)
+
+    def tensor(name: str) -> torch.Tensor:
+        return torch.from_numpy(arrays[name]).float()
+
+    def build(config: Config, weights: Weights) -> Decoder:
+        changed = dict(weights)
+        for layer in (name.removesuffix(".up") for name in arrays if name.endswith(".up")):
+            name = f"model.{layer}.weight"
+            changed[name] = (
+                weights[name].float().addmm_(tensor(f"{layer}.up"), tensor(f"{layer}.down"))
+            )
+        decoder: Decoder = Llama(
+            {**config, "num_hidden_layers": int(arrays["layers"])}, changed, device
+        )
+        decoder.output = Head(tensor("head.weight").to(device), tensor("head.bias").to(device))
+        return decoder
+
+    return _from_hub(str(arrays["model"]), str(arrays["revision"]), device, build)
+
+
+def _from_hub(
+    name: str, revision: str, device: torch.device, build: Callable[[Config, Weights], Decoder]
+) -> LanguageModel:
+    def load(offline: bool) -> LanguageModel:
+        config_file, tokenizer_file, weights_file = (
+            hf_hub_download(name, file, revision=revision, local_files_only=offline)
+            for file in ("config.json", "tokenizer.json", "model.safetensors")
+        )
+        config = json.loads(Path(config_file).read_bytes())
+        decoder = build(config, load_file(weights_file))
+        return LanguageModel(
+            decoder, Tokenizer.from_file(tokenizer_file), config["bos_token_id"], device
+        )
+
+    return fetched(name, load)
+
+
+def by_transformers(name: str, device: torch.device) -> LanguageModel:
+    from anagram_engine.lm.pretrained import AnyDecoder, pretrained
+
+    network, tokenizer = pretrained(name)
+    opener = tokenizer.eos_token_id if tokenizer.bos_token_id is None else tokenizer.bos_token_id
+    return LanguageModel(AnyDecoder(network, device), tokenizer.backend_tokenizer, opener, device)
