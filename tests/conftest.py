@@ -3,9 +3,11 @@ import uuid
 
 import asyncpg
 import pytest
+import torch
 
 from anagram_engine import training
 from anagram_engine.engine import Engine
+from anagram_engine.lm.layers import Placement
 from anagram_engine.models import SMALL, ModelChoice
 from tests.helpers import RUSSIAN, SWEDISH
 
@@ -34,3 +36,20 @@ async def postgres():
     yield f"{server.rpartition('/')[0]}/{name}"
     await admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
     await admin.close()
+
+
+@pytest.fixture
+def as_on_a_gpu(monkeypatch):
+    """Loads a model on the CPU with a GPU's half precision, plain layers and padding."""
+
+    def on_a_gpu(device, stored):
+        half = torch.bfloat16 if stored == torch.bfloat16 else torch.float16
+        return Placement(device, half, half, pads=True)
+
+    def load(loader, *name):
+        with monkeypatch.context() as patch:
+            patch.setattr(Placement, "on", on_a_gpu)
+            patch.setattr(torch.backends.mkldnn, "is_available", lambda: False)
+            return loader(*name, torch.device("cpu"))
+
+    return load

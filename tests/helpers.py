@@ -4,8 +4,13 @@ from pathlib import Path
 
 import pytest
 
+from anagram_engine.kernels import endings
+from anagram_engine.lm.tokens import run
 from anagram_engine.query import Query
 from anagram_engine.search import puzzle, steering
+from anagram_engine.search.finalists import Finalists
+from anagram_engine.search.stages import trigram_beam
+from anagram_engine.search.stages.lattice import Lattice
 
 SHARED = Path(__file__).parents[2] / "shared"
 
@@ -26,6 +31,13 @@ def find(engine, text, **options):
 def build(engine, query):
     language = engine.languages[query.language]
     return puzzle.build(query, steering.read(query, language), language).with_usual_bonuses()
+
+
+def by_trigrams(problem, width):
+    """The lattice, and what the trigram beam finds in it."""
+    lattice = Lattice(problem, run(endings.find(problem.packed, width)))
+    run(trigram_beam.search(lattice, width, found := Finalists(problem)))
+    return lattice, found
 
 
 def shared(name):

@@ -1,49 +1,53 @@
-"""Runs searches for many users at once, on one thread that owns the models.
+"""Runs searches for many users at once.
 
-Each round advances every active search to its next question, then puts all the questions for one
-model into a single pass. Cancellation and deadlines take effect between rounds.
+Each search has a thread, so none waits on another's step. It goes on only while it has a turn, and
+between any two steps it can lose that. A watchdog keeps the time.
 """
 
-import os
 import threading
 import time
-from collections import Counter, defaultdict
 from collections.abc import Hashable
-from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass, field
+from concurrent.futures import Future
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from typing import cast
 
-from anagram_engine.arrays import Floats
 from anagram_engine.errors import Busy
-from anagram_engine.lm.tokens import CausalModel, Question, Steps
+from anagram_engine.lm.tokens import in_parts
 from anagram_engine.query import Answer, Result
+from anagram_engine.scheduling import turns
+from anagram_engine.scheduling.passes import Passes
+from anagram_engine.scheduling.turns import ALLOWANCES, Turn
 from anagram_engine.search.search import Search
+
+TICK = 0.05  # seconds between the watchdog's rounds
+TOO_BUSY = "I'm too busy just now. Try again in a minute."
 
 
 @dataclass(frozen=True)
 class Limits:
     queue: int = 80  # searches waiting or running
     per_user: int = 3
-    active: int = 4  # searches that share each pass
+    active: int = 1  # searches that run at once, and share passes
     deadline: float = 30.0  # seconds of running, after which the best so far is the result
+    patience: float = 840.0  # the same with the waiting. Discord takes a reply for 900.
 
     def effort(self, backlog: int) -> str:
         """The most that a search may spend when the queue has grown this long."""
-        if backlog > 8 * self.active:
+        if backlog > max(32, 8 * self.active):
             return "rushed"
-        return "quick" if backlog > 4 * self.active else "deep"
+        return "quick" if backlog > max(16, 4 * self.active) else "deep"
 
 
 @dataclass(eq=False, repr=False)
 class _Job:
     key: str
     search: Search
-    user: Hashable  # whose turn it takes
-    tickets: list["Ticket"] = field(default_factory=list)
-    steps: Steps[Result] | None = None
-    ask: Question | None = None
-    reply: Floats | None = None
+    turn: Turn
+    tickets: list["Ticket"] = field(default_factory=list)  # none once it has ended
+    is_loaded: bool = False  # its models are. Until then it takes no turn.
+    may_go_on: threading.Event = field(default_factory=threading.Event)  # set at its end too
     started: float = float("inf")
-    deadline: float = float("inf")
 
 
 @dataclass(eq=False, repr=False)
@@ -68,15 +72,12 @@ class Executor:
     def __init__(self, limits: Limits | None = None) -> None:
         self.limits = limits or Limits()
         self._changed = threading.Condition()
-        self._jobs: dict[str, _Job] = {}  # by key, oldest first
-        self._active: list[_Job] = []
-        self._turns: Counter[Hashable] = Counter()  # taken by each user who has searches here
-        self._peak = 0  # of the backlog, since nothing last waited
+        self._jobs: dict[str, _Job] = {}  # by key
+        self._threads = 0  # of searches, which may outlast their jobs by a step
+        self._peak = 0  # of the backlog, since nothing last waited to start
         self._closed = False
-        # The letter work between passes is compiled and leaves torch's cores idle: spread it.
-        self._workers = ThreadPoolExecutor(os.cpu_count(), "search")
-        self._thread = threading.Thread(target=self._run, name="executor", daemon=True)
-        self._thread.start()
+        self._passes = Passes()
+        threading.Thread(target=self._watch, name="watchdog", daemon=True).start()
 
     def __len__(self) -> int:
         return len(self._jobs)
@@ -84,39 +85,63 @@ class Executor:
     def check_room(self, user: Hashable) -> None:
         """Raise `Busy` if a search from this user would be turned away."""
         with self._changed:
-            held = sum(t.user == user for job in self._jobs.values() for t in job.tickets)
-            if held >= self.limits.per_user:
+            if (held := self._held_by(user)) >= self.limits.per_user:
                 raise Busy(f"I'm busy with {held} searches of yours. Try again when one ends.")
             if self._closed or len(self) >= self.limits.queue:
-                raise Busy("I'm too busy just now. Try again in a minute.")
+                raise Busy(TOO_BUSY)
 
     def submit(self, user: Hashable, search: Search) -> Ticket:
         """Queue a search, or join an identical one. Raises `Busy` at a limit."""
         key = search.key
         with self._changed:
             self.check_room(user)
-            job = self._jobs.setdefault(key, _Job(key, search, user))
-            job.tickets.append(ticket := Ticket(user, job))
-            self._peak = max(self._peak, len(self))
-            self._changed.notify()
+            if key not in self._jobs:
+                effort = search.query.effort if search.method.model_names else "quick"
+                turn = Turn(user, ALLOWANCES[effort], ahead=self._held_by(user))
+                self._start(_Job(key, search, turn, is_loaded=search.is_loaded))
+            self._jobs[key].tickets.append(ticket := Ticket(user, self._jobs[key]))
+            self._give_turns()
         ticket.future.add_done_callback(lambda _: self._withdraw(ticket))
         return ticket
 
     def place(self, ticket: Ticket) -> int:
         """1 for the next search to start, and so on; 0 once it has started."""
         with self._changed:
-            line = self._line()
+            line = sorted(self._unstarted(), key=lambda job: job.turn.due)
             return line.index(ticket._job) + 1 if ticket._job in line else 0
 
     def close(self, timeout: float | None = None) -> None:
-        """Cancel everything, and wait for the pass under way to end."""
+        """Cancel everything, and wait for the steps under way to end."""
         with self._changed:
             self._closed = True
             for ticket in [ticket for job in self._jobs.values() for ticket in job.tickets]:
                 ticket.future.cancel()
-            self._changed.notify()
-        self._thread.join(timeout)
-        self._workers.shutdown(wait=False)
+            self._changed.notify_all()
+            self._changed.wait_for(lambda: not self._threads, timeout)
+        self._passes.close()
+
+    def _held_by(self, user: Hashable) -> int:
+        return sum(ticket.user == user for job in self._jobs.values() for ticket in job.tickets)
+
+    def _start(self, job: _Job) -> None:
+        self._jobs[job.key] = job
+        self._peak = max(self._peak, len(self))
+        self._threads += 1
+        threading.Thread(target=self._run, args=[job], name="search", daemon=True).start()
+        self._changed.notify_all()
+
+    def _unstarted(self) -> list[_Job]:
+        return [job for job in self._jobs.values() if job.is_loaded and job.started == float("inf")]
+
+    def _give_turns(self) -> None:
+        ready = [job for job in self._jobs.values() if job.is_loaded]
+        running = turns.running((job.turn for job in ready), self.limits.active)
+        for job in ready:
+            if job.turn in running:
+                job.started = min(job.started, time.monotonic())
+                job.may_go_on.set()
+            else:
+                job.may_go_on.clear()
 
     def _withdraw(self, ticket: Ticket) -> None:
         with self._changed:
@@ -128,79 +153,13 @@ class Executor:
     def _drop(self, job: _Job) -> None:
         if self._jobs.get(job.key) is job:
             del self._jobs[job.key]
-        if all(other.user != job.user for other in self._jobs.values()):
-            del self._turns[job.user]
-
-    def _line(self) -> list[_Job]:
-        """The waiting jobs in turn: everyone's first comes before anyone's second."""
-        turns, turn = self._turns.copy(), {}
-        for job in self._jobs.values():
-            if job.steps is None:
-                turn[job] = turns[job.user]
-                turns[job.user] += 1
-        return sorted(turn, key=turn.__getitem__)
-
-    def _run(self) -> None:
-        while self._admit():
-            list(self._workers.map(self._advance, self._active))
-            by_model: dict[CausalModel, list[_Job]] = defaultdict(list)
-            for job in self._active:
-                if job.tickets and job.ask:
-                    by_model[job.ask.model].append(job)
-            for model, jobs in by_model.items():
-                self._answer(model, jobs)
-
-    def _admit(self) -> bool:
-        """Retire the searches that nobody waits for and start the next. False once closed."""
-        with self._changed:
-            for job in [job for job in self._active if not job.tickets]:
-                self._active.remove(job)
-                if job.steps:
-                    job.steps.close()
-            self._changed.wait_for(lambda: self._jobs or self._closed)
-            line = self._line()
-            for job in line:
-                # One each at a time, or a user's three would slow everyone else's to a quarter.
-                users = [other.user for other in self._active]
-                if len(users) == self.limits.active or job.user in users:
-                    continue
-                job.steps = job.search.steps(self.limits.effort(self._peak))
-                job.started = time.monotonic()
-                self._turns[job.user] += 1
-                self._active.append(job)
-            if all(job.steps for job in line):
-                self._peak = 0
-            return not self._closed or bool(self._active)
-
-    def _advance(self, job: _Job) -> None:
-        assert job.steps
-        try:
-            job.ask = next(job.steps) if job.reply is None else job.steps.send(job.reply)
-            # The clock starts here, so that loading a model does not count against a search.
-            job.deadline = min(job.deadline, time.monotonic() + self.limits.deadline)
-            if time.monotonic() >= job.deadline and job.search.can_stop:
-                self._finish(job, Result(job.search.best(), complete=False))
-        except StopIteration as stop:
-            self._finish(job, stop.value)
-        except Exception as error:
-            self._finish(job, error)
-
-    def _answer(self, model: CausalModel, jobs: list[_Job]) -> None:
-        try:
-            replies = model.answer([job.ask for job in jobs if job.ask])
-        except Exception as error:
-            if len(jobs) == 1:
-                return self._finish(jobs[0], error)
-            for job in jobs:  # find the one at fault
-                self._answer(model, [job])
-        else:
-            for job, reply in zip(jobs, replies, strict=True):
-                job.reply = reply
+            job.may_go_on.set()
+            self._give_turns()
 
     def _finish(self, job: _Job, outcome: Result | Exception) -> None:
         with self._changed:
-            self._drop(job)
             futures, job.tickets = [ticket.future for ticket in job.tickets], []
+            self._drop(job)
             for future in futures:
                 if not future.set_running_or_notify_cancel():
                     continue
@@ -208,3 +167,71 @@ class Executor:
                     future.set_result(outcome)
                 else:
                     future.set_exception(outcome)
+
+    def _run(self, job: _Job) -> None:
+        """A search's thread."""
+        try:
+            job.search.load()
+            with self._changed:
+                job.is_loaded = True
+                self._give_turns()
+            job.may_go_on.wait()
+            with self._changed:
+                effort = self.limits.effort(self._peak)
+                if not self._unstarted():
+                    self._peak = 0
+            if result := self._search(job, effort) or self._last_try(job):
+                self._finish(job, result)
+        except Exception as error:
+            self._finish(job, error)
+        finally:
+            with self._changed:
+                self._threads -= 1
+                self._changed.notify_all()
+
+    def _last_try(self, job: _Job) -> Result | None:
+        """Out of time, a search that has nothing to show starts over at the least effort."""
+        if not job.tickets:
+            return None
+        result = None if job.search.can_stop else self._search(job, "rushed", is_overdue=True)
+        return replace(result or Result(job.search.best()), complete=False)
+
+    def _search(self, job: _Job, effort: str, is_overdue: bool = False) -> Result | None:
+        """None if it is withdrawn or must stop."""
+        with closing(in_parts(job.search.steps(effort))) as steps:
+            reply = None
+            while job.may_go_on.wait() and job.tickets:
+                if job.search.can_stop if is_overdue else self._is_out_of_time(job):
+                    break
+                try:
+                    question = steps.send(reply)
+                except StopIteration as stop:
+                    return cast(Result, stop.value)
+                reply = self._passes.answer(question) if question else None
+        return None
+
+    def _is_out_of_time(self, job: _Job) -> bool:
+        return job.turn.worked >= self.limits.deadline
+
+    def _watch(self) -> None:
+        while True:
+            with self._changed:
+                self._changed.wait_for(lambda: self._jobs or self._closed)
+                if self._closed:
+                    return
+            before = time.monotonic()
+            time.sleep(TICK)
+            with self._changed:
+                self._keep_time(before, time.monotonic())
+
+    def _keep_time(self, before: float, now: float) -> None:
+        """Charge the running searches, and end those whose time is up, even in mid-step."""
+        for job in list(self._jobs.values()):
+            if job.may_go_on.is_set():
+                job.turn.charge(max(now - max(before, job.started), 0))
+            is_late = now - job.turn.submitted >= self.limits.patience
+            if job.search.can_stop and (is_late or self._is_out_of_time(job)):
+                self._finish(job, Result(job.search.best(), complete=False))
+            elif is_late:
+                self._finish(job, Busy(TOO_BUSY))
+        self._give_turns()

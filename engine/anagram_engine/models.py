@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from anagram_engine.errors import Unavailable
 from anagram_engine.language.languages import ENGLISH
@@ -14,13 +14,14 @@ from anagram_engine.lm import environment
 from anagram_engine.lm.tokens import CausalModel
 
 if TYPE_CHECKING:
-    from anagram_engine.lm.layers import Device
+    from anagram_engine.lm.devices import Device
 
 # The model that searches for fluent answers, and the stronger one that rescores and associates.
 SMALL = "distilbert/distilgpt2", "HuggingFaceTB/SmolLM2-135M"
 LARGE = "openai-community/gpt2", "HuggingFaceTB/SmolLM2-1.7B"
 JUDGE = "the judge"  # in place of a name; it always reads its own model
-LARGE_GIB = 12  # of GPU memory from which LARGE is the default
+LARGE_GIB = 12  # of free GPU memory from which LARGE is the default
+CORES_EACH = 4  # that one search keeps busy; with fewer, sharing them only makes both late
 RETRY = 60  # seconds before a model that failed to load is tried again
 
 
@@ -34,35 +35,57 @@ class ModelChoice:
     device: str = "auto"
 
 
+class _Hardware(NamedTuple):
+    device: "Device"
+    passed_over: str
+    free_gib: float  # before any model is loaded
+    has_bfloat16: bool
+
+
 class Models:
     def __init__(self, choice: ModelChoice) -> None:
         environment.set_defaults()
         self.choice = choice
         self._loaded: dict[str, CausalModel] = {}
         self._failed: dict[str, tuple[float, str]] = {}
-        self._loading = threading.Lock()
+        self._loading: dict[str, threading.Lock] = {}  # one for each, as a download may hang
 
     @cached_property
+    def _hardware(self) -> _Hardware:
+        from anagram_engine.lm import devices
+
+        device, passed_over = devices.choose(self.choice.device)
+        return _Hardware(
+            device, passed_over, devices.free_gib(device), devices.has_bfloat16(device)
+        )
+
+    @property
     def device(self) -> "Device":
-        from anagram_engine.lm.layers import choose_device
+        return self._hardware.device
 
-        return choose_device(self.choice.device)
+    @property
+    def passed_over(self) -> str:
+        """Why a GPU that is there is not used, if so."""
+        return self._hardware.passed_over
 
-    @cached_property
-    def _gpu_gib(self) -> float:
-        from anagram_engine.lm.layers import gpu_gib
-
-        return gpu_gib(self.device)
+    @property
+    def arithmetic(self) -> tuple[str, bool, bool]:
+        """All about the device that can change an answer."""
+        return self.device.type, self._hardware.has_bfloat16, self.has_large_gpu
 
     @property
     def has_large_gpu(self) -> bool:
         """Is this a GPU that takes wide batches and the large models?"""
-        return self._gpu_gib >= LARGE_GIB
+        return self._hardware.free_gib >= LARGE_GIB
 
     @property
     def at_once(self) -> int:
-        """How many searches should share a pass."""
-        return min(int(0.85 * self._gpu_gib), 64) if self.has_large_gpu else 4
+        """How many searches should run at once."""
+        if self.has_large_gpu:
+            return min(int(0.85 * self._hardware.free_gib), 64)
+        from anagram_engine.lm import cores
+
+        return max(cores.most() // CORES_EACH, 1)
 
     def serve(self, language: str) -> bool:
         return language == ENGLISH or language in self.choice.by_language
@@ -74,8 +97,11 @@ class Models:
         model, rescorer = LARGE if self.has_large_gpu else SMALL
         return self.choice.model or model, self.choice.rescorer or rescorer
 
+    def is_loaded(self, name: str) -> bool:
+        return name in self._loaded
+
     def causal(self, name: str) -> CausalModel:
-        with self._loading:
+        with self._loading.setdefault(name, threading.Lock()):
             if name not in self._loaded:
                 until, message = self._failed.get(name, (0, ""))
                 if time.monotonic() < until:

@@ -64,7 +64,7 @@ class Adapted(nn.Module):
     def __init__(self, weight: Tensor) -> None:
         super().__init__()
         outputs, inputs = weight.shape
-        place = Placement(weight.device, weight.dtype)
+        place = Placement.on(weight.device, weight.dtype)
         self.frozen = Linear(place, weight), Linear(place, weight.T.contiguous())
         self.down = nn.Parameter(torch.randn(RANK, inputs) / inputs**0.5)
         self.up = nn.Parameter(torch.zeros(outputs, RANK))

@@ -15,7 +15,7 @@ from tqdm import tqdm
 
 from anagram_engine.arrays import Floats, Ints
 from anagram_engine.engine import Engine
-from anagram_engine.kernels import endings, ngrams, student
+from anagram_engine.kernels import ngrams, student
 from anagram_engine.kernels.ngrams import EDGE
 from anagram_engine.language.languages import Language
 from anagram_engine.language.lexicon import RAREST, Lexicon
@@ -29,7 +29,7 @@ from anagram_engine.search.puzzle import Puzzle
 from anagram_engine.search.sentences import piece, trigram_scores, trimmed
 from anagram_engine.search.stages import ranking, trigram_beam
 from anagram_engine.search.stages.association import of_words
-from anagram_engine.search.stages.lattice import Lattice
+from anagram_engine.search.stages.plans import PLANS
 
 WIDTH, HIDDEN = 96, 384
 SEARCHED = 1500  # inputs
@@ -94,7 +94,8 @@ def _examples(problem: Puzzle, association: Floats, chance: np.random.Generator)
         problem = problem.with_student()
     noise = chance.normal(0, 1, len(association))  # brings up words that no student would try
     problem = problem.with_bonus(chance.uniform(0, 1.2) * association + noise)
-    found = trigram_beam.search(Lattice(problem, endings.find(problem.packed, 900)), 600).best(2)
+    plan = PLANS["normal"]._replace(endings=900, ngram=600)
+    found = run(trigram_beam.explore(problem, plan, count=0))[1].best(2)
     if len(found) < 10:
         return np.empty(0, int)
     # Mostly the best, as those are what the student has to tell apart.

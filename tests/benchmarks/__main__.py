@@ -10,6 +10,7 @@ import click
 
 PHRASES = click.argument("phrases", type=click.File(encoding="utf-8-sig"))
 LABELS = click.argument("labels", type=click.File(encoding="utf-8"))
+OTHER = click.argument("other", type=click.Path(exists=True, file_okay=False, path_type=Path))
 PASS_THROUGH = {"ignore_unknown_options": True}
 
 
@@ -29,12 +30,41 @@ def benchmarks():
 
 @benchmarks.command(context_settings=PASS_THROUGH)
 @PHRASES
-@click.argument("other", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@OTHER
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
+@click.option("--count", default="5")
 @click.argument("options", nargs=-1, type=click.UNPROCESSED)
-def find(phrases, other, folder, options):
-    """Time `anagram find OPTIONS` here and in the checkout OTHER. The answers go into FOLDER."""
-    report("versus", "compare", lines(phrases), other, folder, options)
+def find(phrases, other, folder, count, options):
+    """Time `anagram find OPTIONS` against OTHER's default search. The answers go into FOLDER."""
+    report("versus", "compare", lines(phrases), other, folder, count, options)
+
+
+@benchmarks.command()
+@OTHER
+def start(other):
+    """Time a whole `anagram find` here and in the checkout OTHER."""
+    report("versus", "whole_command", other)
+
+
+@benchmarks.command()
+@PHRASES
+def neighbour(phrases):
+    """How much a second copy of the program slows a search."""
+    report("versus", "beside_a_copy", lines(phrases))
+
+
+@benchmarks.command()
+@PHRASES
+def overtake(phrases):
+    """How much four heavy searches slow a quick one."""
+    report("batching", "behind_heavy", lines(phrases))
+
+
+@benchmarks.command()
+@PHRASES
+def gil(phrases):
+    """The time that a search spends in Python and numpy."""
+    report("batching", "gil", lines(phrases))
 
 
 @benchmarks.command()

@@ -8,7 +8,7 @@ import sys
 from collections import defaultdict
 from pathlib import Path
 
-from tests.benchmarks.yardstick import yardstick
+from tests.benchmarks.figures import spread
 from tests.helpers import letters, words
 
 ANAGRAM = Path(sys.executable).with_name("anagram")
@@ -35,14 +35,8 @@ def run(command, phrases, *options):
 
 
 def timed(command, phrases, *options):
-    """The rows, and their times in yardsticks, which are measured before and after."""
-    before, rows = yardstick(), run(command, phrases, *options)
-    unit, seconds = (before + yardstick()) / 2, [r["seconds"] for r in rows if "seconds" in r]
-    return rows, {
-        "yardstick_s": round(unit, 3),
-        "median_yardsticks": round(statistics.median(seconds) / unit, 3),
-        "slowest_yardsticks": round(max(seconds) / unit, 3),
-    }
+    rows = run(command, phrases, *options)
+    return rows, spread([row["seconds"] for row in rows if "seconds" in row])
 
 
 def apt(pairs, options):

@@ -25,7 +25,7 @@ def trace(engine, query, seconds):
         ask = next(steps)
         while time.perf_counter() - start < seconds:
             seen = {a.text: time.perf_counter() - start for a in search.best()} | seen
-            ask = steps.send(ask.model.answer([ask])[0])
+            ask = steps.send(ask and ask.model.answer([ask])[0])
     return {answer.text: time.perf_counter() - start for answer in search.best()} | seen
 
 

@@ -1,74 +1,31 @@
-"""Does sharing passes pay?"""
+"""How searches share the machine."""
 
 import statistics
 import time
 
-import torch
-from tokenizers import ByteLevelBPETokenizer
-from transformers import AutoModelForCausalLM, GPT2Config, LlamaConfig
-
 from anagram_engine.engine import Engine
 from anagram_engine.executor import Executor, Limits
-from anagram_engine.lm.decoders import DECODERS
+from anagram_engine.kernels import completions, endings
 from anagram_engine.lm.language_model import LanguageModel
-from anagram_engine.lm.output import Head
-from anagram_engine.models import JUDGE, LARGE, SMALL
 from anagram_engine.query import Query
-from anagram_engine.search.judge import OUTPUTS
-
-
-def smol(width, inner, layers, heads, shared_heads):
-    return LlamaConfig(
-        vocab_size=49152,
-        hidden_size=width,
-        intermediate_size=inner,
-        num_hidden_layers=layers,
-        num_attention_heads=heads,
-        num_key_value_heads=shared_heads,
-        tie_word_embeddings=True,
-    )
-
-
-ARCHITECTURES = {
-    SMALL[0]: GPT2Config(n_layer=6),
-    SMALL[1]: smol(576, 1536, 30, 9, 3),
-    JUDGE: smol(576, 1536, 15, 9, 3),
-    LARGE[0]: GPT2Config(),
-    LARGE[1]: smol(2048, 8192, 24, 32, 32),
-}
-
-
-def use_random_weights(engine):
-    """The tokenizer is learned from the lexicon, so that words take about as many tokens."""
-    lexicon, learned = engine.languages["en"].lexicon, ByteLevelBPETokenizer()
-    text = (
-        f"{word.capitalize()}{f' {word}' * int(frequency + 18) ** 2}"
-        for word, frequency in zip(lexicon.words, lexicon.frequency, strict=True)
-    )
-    learned.train_from_iterator(text, 49152, show_progress=False, special_tokens=["<s>"])
-    device = engine.models.device
-    for name in *engine.models.names("en"), JUDGE:
-        with device:
-            network = AutoModelForCausalLM.from_config(ARCHITECTURES[name])
-        config = network.config.to_dict() | {"rope_theta": 100_000}
-        decoder = DECODERS[config["model_type"]](config, network.state_dict(), device)
-        if name == JUDGE:
-            weight = torch.randn(OUTPUTS, config["hidden_size"], device=device) / 1000
-            bias = torch.full([OUTPUTS], -3.0, device=device)  # so that it finds no harm
-            decoder.output = Head(weight, bias)
-        engine.models._loaded[name] = LanguageModel(decoder, learned._tokenizer, 0, device)
+from anagram_engine.search.methods import neural
+from anagram_engine.search.stages import lattice
+from tests import random_models
+from tests.benchmarks.figures import SIZES, spread
 
 
 def compare(phrases, at_once, random_weights):
     engine = Engine()
     if random_weights:
-        use_random_weights(engine)
-    executor = Executor(Limits(at_once, active=engine.models.at_once))
+        random_models.install(engine)
+    engine.warm_up(Query(""))
+    executor = Executor(Limits(at_once, active=engine.models.at_once, deadline=600))
 
     def submit(text):
         return executor.submit(text, engine.prepare(Query(text))).future
 
-    submit("warm up the models").result()
+    for future in list(map(submit, phrases[-at_once:])):  # a GPU records each shape that it meets
+        future.result()
     phrases, alone, times = phrases[:at_once], [], []
     for text in phrases:
         start = time.perf_counter()
@@ -89,3 +46,66 @@ def compare(phrases, at_once, random_weights):
         "searches_a_second": round(len(phrases) / seconds, 2),
         "same_answers": sum(a == b for a, b in zip(*texts, strict=True)),
     }
+
+
+def behind_heavy(phrases):
+    """Quick searches by themselves, and then each just after four of the heaviest have come in."""
+    engine = Engine()
+    engine.warm_up(Query(""))
+    executor = Executor(Limits(active=engine.models.at_once))
+
+    def submit(user, text, **options):
+        return executor.submit(user, engine.prepare(Query(text, **options))).future
+
+    def seconds(text):
+        start = time.perf_counter()
+        submit("quick", text, effort="quick").result()
+        return time.perf_counter() - start
+
+    seconds("warm up the models")
+    idle, behind = list(map(seconds, phrases[:10])), []
+    for number, text in enumerate(phrases[:10]):
+        heavy = [submit(n, SIZES[60][:-1] + n, effort="deep", rank="apt") for n in "hnst"]
+        time.sleep(0.4 * number)  # to meet them at each of their stages
+        behind.append(seconds(text))
+        for future in heavy:
+            future.cancel()
+    executor.close()
+    ratios = [slow / fast for slow, fast in zip(behind, idle, strict=True)]
+    figures = {"idle_s": statistics.median(idle), "ratio": statistics.median(ratios)}
+    return {name: round(x, 2) for name, x in (figures | {"worst_ratio": max(ratios)}).items()}
+
+
+def gil(phrases):
+    """A search's time outside its models, compiled loops and waits: at most what holds the GIL."""
+    engine, spent = Engine(), []
+    engine.find(Query("warm up the models"))
+
+    def uncounted(function):
+        def run(*arguments):
+            start, result = time.perf_counter(), function(*arguments)
+            spent[-1] -= time.perf_counter() - start
+            return result
+
+        return run
+
+    def one_by_one(*works):
+        results = []
+        for work in works:
+            results.append((yield from work))
+        return results
+
+    neural.side_by_side = one_by_one
+    for owner, name in [
+        (LanguageModel, "answer"),
+        (LanguageModel, "encode"),
+        (lattice, "offer_moves"),
+        (endings, "_extend"),
+        (completions, "_fill"),
+    ]:
+        setattr(owner, name, uncounted(getattr(owner, name)))
+    for text in phrases[:30]:
+        spent.append(-time.perf_counter())
+        engine.find(Query(text))
+        spent[-1] += time.perf_counter()
+    return spread(spent)

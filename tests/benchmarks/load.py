@@ -7,7 +7,8 @@ import sqlite3
 from collections import Counter
 from contextlib import closing
 
-from tests.benchmarks.running import megabytes, spread, stage
+from tests.benchmarks.figures import megabytes, spread
+from tests.benchmarks.running import stage
 from tests.standin.people import Person
 
 

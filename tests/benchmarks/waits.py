@@ -13,15 +13,9 @@ from anagram_db.connecting import sqlite_url
 from anagram_db.database import Database
 from anagram_db.entries import Entry, sealed
 from tests.benchmarks.answers import ANAGRAM
-from tests.benchmarks.running import megabytes, spread, stage
+from tests.benchmarks.figures import SIZES, megabytes, spread
+from tests.benchmarks.running import stage
 from tests.standin.people import Person
-
-SIZES = {  # by their letters
-    5: "Crate",
-    20: "Elizabethan gardeners",
-    32: "The rain in Spain stays on the old plain",
-    60: "It was the best of times, it was the worst of times, it was the age of wisdom, ah",
-}
 
 
 def terminal():

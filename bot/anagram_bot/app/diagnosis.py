@@ -40,7 +40,7 @@ def run(read_settings: Callable[[], Settings]) -> int:
         "token": lambda: asyncio.run(_token(settings)),
         "database": lambda: asyncio.run(_database(settings)),
         "key": lambda: _key(settings),
-        "device": lambda: str(engine.models.device),
+        "device": lambda: _device(engine),
     }
     for code in dict.fromkeys([settings.language, *engine.languages.codes()]):
         checks[f"model for {code}"] = partial(_search, engine, code)
@@ -97,6 +97,15 @@ def _key(settings: Settings) -> str:
     if os.name == "posix" and file.stat().st_mode & 0o077:
         raise StorageError(f"others can read it. Run: chmod 600 {file}")
     return f"in {file}; keep a copy, apart from the backups"
+
+
+def _device(engine: Engine) -> str:
+    if engine.models.passed_over:
+        raise Unavailable(
+            f"{engine.models.passed_over} The CPU is used. Install a torch that supports the card, "
+            "or set ANAGRAM_DEVICE=cpu."
+        )
+    return str(engine.models.device)
 
 
 def _search(engine: Engine, code: str) -> str:

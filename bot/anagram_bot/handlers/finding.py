@@ -23,7 +23,7 @@ from anagram_bot.views.pages import Page, button, field, form
 from anagram_bot.views.result import MOST_SHOWN, result_page
 from anagram_bot.views.wording import escaped, plain
 from anagram_db.entries import Entry
-from anagram_engine.errors import Refusal
+from anagram_engine.errors import Busy, Refusal
 from anagram_engine.executor import Ticket
 from anagram_engine.letters import MAX_LETTERS
 from anagram_engine.query import Query, Result
@@ -69,7 +69,7 @@ async def find(reply: Reply, text: str, private: Private = None, **options: Any)
     options["language"] = reply.language(options.get("language"))
     query = Query(**await markup.readable_options({"text": text, **options}, reply.interaction))
     search = _prepare(reply, query)
-    services.executor.check_room(reply.user)
+    await _refuse_if_busy(reply, search)
     await reply.begin(reply.wants_private(private))
     if secrets := await secrets_behind(reply, query.text, query.language):
         search = _prepare(reply, query, secrets)
@@ -123,6 +123,15 @@ def _prepare(reply: Reply, query: Query, secrets: Sequence[str] = ()) -> Search:
     engine = reply.services.engine
     count = query.count if engine.method(query).prunes_by_count else KEPT
     return engine.prepare(replace(query, count=count), reply.blocked, secrets)
+
+
+async def _refuse_if_busy(reply: Reply, search: Search) -> None:
+    """Before the first response, so the channel sees nothing. A cached answer needs no room."""
+    try:
+        reply.services.executor.check_room(reply.user)
+    except Busy:
+        if await reply.services.cache.get(search.key) is None:
+            raise
 
 
 async def _cached(reply: Reply, key: str) -> list[str] | None:

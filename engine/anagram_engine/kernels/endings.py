@@ -15,6 +15,7 @@ from anagram_engine.kernels.compiled import compiled
 from anagram_engine.kernels.completions import Completions, tabulate
 from anagram_engine.kernels.ngrams import EDGE, bigram, row_starts
 from anagram_engine.kernels.packed import PackedPuzzle
+from anagram_engine.pauses import Pausing
 
 SURPRISE = 5.0  # nats that a pair is assumed to gain at most on its second word's unigram
 UNSEEN = -1.5  # on a bag's unigram completion, where the beam kept no ending for it
@@ -64,7 +65,7 @@ class _Candidates(NamedTuple):
     score: Floats  # [slots]
 
 
-def find(packed: PackedPuzzle, width: int, caution: float = 1) -> Endings:
+def find(packed: PackedPuzzle, width: int, caution: float = 1) -> Pausing[Endings]:
     """On a long input, more `caution` gives up fluency to keep the leftovers usable."""
     table, letters = tabulate(packed, caution), int(packed.packing.counts.sum())
     full = packed.packing.counts @ packed.packing.unit
@@ -72,6 +73,7 @@ def find(packed: PackedPuzzle, width: int, caution: float = 1) -> Endings:
     scratch = np.empty(len(packed.size), np.int32), np.empty(letters, np.float32)
     levels = [_level(packed, np.array([[*full, EDGE, 0]]), np.zeros(1, np.float32))]
     for used in range(1, letters + 1):
+        yield
         # While many letters are left nearly any ending can be completed, so a few will do.
         room = max(int(width * (TIGHT / max(letters - used, TIGHT)) ** 2), 1)
         new = _Candidates(heap.empty(room), np.empty((room, 5), int), np.empty(room, np.float32))

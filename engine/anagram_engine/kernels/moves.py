@@ -13,12 +13,11 @@ from anagram_engine.kernels.ngrams import COMMA, EDGE, NEVER, NGrams, next_words
 from anagram_engine.kernels.packed import PackedPuzzle
 from anagram_engine.letters import MAX_LETTERS
 
-UNTRIED = (
-    -2.0
-)  # nats on a bigram lookahead, where the trigram's beam did not think it worth a place
+UNTRIED = -2.0  # nats on a lookahead that the trigram's beam did not think worth a place
 COMMA_NGRAM = -4.0  # the trigram knows no punctuation, so this stands for its log probability
 REPEAT, REPEAT_SHORT = -9.0, -2.0  # for a word said twice; short is one or two letters
 STUTTER = -6.0  # more, if twice in a row: the trigrams come from speech
+STUDENTS_SWAY = 3.0  # the most that it is likely to add to a move; it is not asked about worse ones
 
 
 class Moves(NamedTuple):
@@ -120,6 +119,13 @@ def offer_moves(
                 continue
             ngram = beam.ngram[prefix] + row[word]
             bonus = beam.bonus[prefix] + packed.bonus[word] + (STUTTER if word == second else 0.0)
+            best_known = NEVER
+            while sentence < last_sentence and known.words[place, sentence] == word:
+                best_known, sentence = max(best_known, known.score[sentence]), sentence + 1
+            ahead += untried
+            estimate = ngram + bonus + ahead + beam.lead[prefix]
+            if best_known == NEVER and estimate + STUDENTS_SWAY < best.estimate[0]:
+                continue
             bonus += student.step(packed.student, carried, word, state)
             if not left:
                 student.carry(packed.student, state, carried_on)
@@ -127,10 +133,6 @@ def offer_moves(
             for earlier in said:
                 if earlier == word:
                     bonus += REPEAT if packed.size[word] > 2 else REPEAT_SHORT
-            best_known = NEVER
-            while sentence < last_sentence and known.words[place, sentence] == word:
-                best_known, sentence = max(best_known, known.score[sentence]), sentence + 1
-            ahead += untried
             if best_known > NEVER:
                 ahead = best_known + COMMA_NGRAM * (len(said) - place) - ngram - bonus
             estimate = ngram + bonus + ahead + beam.lead[prefix]

@@ -7,6 +7,7 @@ import tomllib
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from pathlib import Path
 
 from anagram_engine.letters import Alphabet
@@ -35,6 +36,7 @@ class Rules:
         self._rules: list[int] = []
         self._conditions = 0
         self.idioms: set[str] = set()
+        self._is_met = lru_cache(10_000)(self._any_rule_within)  # most answers meet the same few
         texts = [file.read_text("utf-8") for file in sorted(files)]
         self.checksum = zlib.crc32("".join(texts).encode())
         for text in texts:
@@ -79,4 +81,7 @@ class Rules:
             met |= self._in_answer.get(term, 0)
         for term in in_input:
             met |= self._in_input.get(term, 0)
+        return self._is_met(met)
+
+    def _any_rule_within(self, met: int) -> bool:
         return any(met & rule == rule for rule in self._rules)

@@ -1,73 +1,82 @@
-"""Attention over token trees: every prefix's keys and values are computed and kept once."""
+"""Attention over token trees: every prefix's keys and values are computed and kept once.
 
-from dataclasses import dataclass
+Neighbouring rows have most of their ancestors in common, so a block of rows fetches them together.
+"""
+
+import math
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
+import torch
 from torch import Tensor
-from torch.nn.functional import scaled_dot_product_attention
+from torch.nn import functional
+
+from anagram_engine.arrays import Ints
+from anagram_engine.kernels import ancestry
+from anagram_engine.lm.layers import Placement
+from anagram_engine.lm.pool import Pool
 
 MAX_DEPTH = 256  # tokens in one sentence
-GROWTH = 8192  # slots; on a CPU, those never written take no memory
+BLOCK = 16  # rows
 
 
-class Pool:
-    """What the model has computed for each node of every live tree, a slot to a node."""
-
-    def __init__(self) -> None:
-        self.free: list[int] = []
-        self.highest = 0  # of the slots ever taken
-        self.depth = np.zeros(0, np.int64)
-        self.lineage = np.zeros((0, MAX_DEPTH), np.int32)  # slots from the root down to each node
-        self._stores: dict[object, Tensor] = {}
-
-    def take(self, parent: int) -> int:
-        if not self.free:
-            size = len(self.depth)
-            self.depth = np.pad(self.depth, (0, GROWTH))
-            self.lineage = np.pad(self.lineage, ((0, GROWTH), (0, 0)))
-            self.free += reversed(range(size, size + GROWTH))
-        slot = self.free.pop()
-        self.highest = max(self.highest, slot)
-        depth = self.depth[slot] = self.depth[parent] + 1 if parent >= 0 else 0
-        self.lineage[slot] = self.lineage[parent]
-        self.lineage[slot, depth:] = slot  # padding too must point at finite values
-        return slot
-
-    def write(self, name: object, slots: Tensor, rows: Tensor) -> Tensor:
-        store = self._stores.get(name, rows[:0])
-        if len(store) <= self.highest:
-            grown = rows.new_empty((self.highest // GROWTH + 1) * GROWTH, *rows.shape[1:])
-            grown[: len(store)] = store
-            store = self._stores[name] = grown
-        return store.index_copy_(0, slots, rows)
-
-    def read(self, name: object, slots: Tensor) -> Tensor:
-        return self._stores[name].index_select(0, slots)
-
-
-@dataclass(frozen=True)
-class Rows:
+class Batch(NamedTuple):
     """The nodes in one pass."""
 
-    pool: Pool
+    tokens: Tensor  # [rows]
     slots: Tensor  # [rows]
     depth: Tensor  # [rows]
-    lineage: Tensor  # [rows, depths]
-    visible: Tensor  # [rows, 1, 1, depths] false on padding
+    ancestors: Tensor  # [blocks, columns] as slots
+    visible: Tensor  # [blocks, BLOCK, columns]
 
-    def attend(
+
+def batch_of(tokens: Ints, slots: Ints, pool: Pool, place: Placement) -> Batch:
+    """Where the device pads, the last row is repeated, and so is merely computed again."""
+    tokens, slots = place.padded(tokens), place.padded(slots)
+    depth, blocks = pool.depth[slots], math.ceil(len(slots) / BLOCK)
+    in_blocks = slots.take(np.arange(blocks * BLOCK), mode="clip").reshape(blocks, BLOCK)
+    room = place.padded_size(BLOCK * (int(depth.max()) + 1))
+    ancestors, visible = np.empty((blocks, room), np.int64), np.zeros((blocks, BLOCK, room), bool)
+    used = ancestry.gather(in_blocks, pool.parent, pool.column, ancestors, visible)
+    columns = place.padded_size(used)
+    arrays = tokens, slots, depth, ancestors[:, :columns].copy(), visible[..., :columns].copy()
+    return Batch._make(torch.as_tensor(array, device=place.device) for array in arrays)
+
+
+@dataclass
+class Attention:
+    """For the layers of one pass."""
+
+    pool: Pool
+    batch: Batch
+    _masks: dict[int, Tensor] = field(default_factory=dict)
+
+    def __call__(
         self, layer: object, query: Tensor, memory: Tensor, scale: float | None = None
     ) -> Tensor:
         """Each row's token attends to its ancestors in the pool. Returns [rows, width].
 
         `query` is [rows, heads, size]. `memory` is the same with the keys' heads, then the values'.
         """
-        count, size = len(query), query.shape[-1]
+        (rows, heads, size), (blocks, columns) = query.shape, self.batch.ancestors.shape
+        shared, dtype = memory.shape[1] // 2, torch.float32 if query.is_cpu else query.dtype
         # The pool holds halves on any device: it is what grows with the number of users.
-        self.pool.write(layer, self.slots, memory.half())
-        past = self.pool.read(layer, self.lineage.view(-1)).to(query.dtype)
-        keys, values = past.view(count, -1, *memory.shape[1:]).transpose(1, 2).chunk(2, 1)
-        # Heads that share keys stand where a sequence's positions would.
-        grouped = query.reshape(count, keys.shape[1], -1, size)
-        out = scaled_dot_product_attention(grouped, keys, values, self.visible, scale=scale)
-        return out.reshape(count, -1)
+        self.pool.write(layer, self.batch.slots, memory if memory.itemsize == 2 else memory.half())
+        past = self.pool.read(layer, self.batch.ancestors.view(-1)).to(dtype)
+        keys, values = past.view(blocks, columns, -1, size).transpose(1, 2).chunk(2, 1)
+        # Heads that share keys stand where more of a sequence's positions would.
+        whole = functional.pad(query, (0, 0, 0, 0, 0, blocks * BLOCK - rows)).to(dtype)
+        grouped = whole.view(blocks, BLOCK, shared, -1, size).transpose(1, 2).flatten(2, 3)
+        mask = self._mask(heads // shared, dtype)
+        out = functional.scaled_dot_product_attention(grouped, keys, values, mask, scale=scale)
+        ungrouped: Tensor = out.unflatten(2, (BLOCK, -1)).transpose(1, 2)
+        contiguous = ungrouped.to(query.dtype, memory_format=torch.contiguous_format)
+        return contiguous.reshape(blocks * BLOCK, -1)[:rows]
+
+    def _mask(self, group: int, dtype: torch.dtype) -> Tensor:
+        """[blocks, 1, BLOCK × group, columns], to be added to the scores."""
+        if group not in self._masks:
+            visible = self.batch.visible.repeat_interleave(group, 1)[:, None]
+            self._masks[group] = torch.where(visible, 0, -math.inf).to(dtype)
+        return self._masks[group]

@@ -11,7 +11,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from anagram_engine.lm.attention import MAX_DEPTH, Rows
+from anagram_engine.lm.attention import MAX_DEPTH, Attention
 from anagram_engine.lm.layers import Linear, Placement
 from anagram_engine.lm.output import Output, OutputLayer
 
@@ -20,16 +20,20 @@ Weights = Mapping[str, Tensor]
 
 
 class Decoder(Protocol):
+    place: Placement
     output: Output
+    can_be_recorded: bool  # as a CUDA graph: it never waits for the device
 
-    def __call__(self, tokens: Tensor, rows: Rows) -> Tensor:
+    def __call__(self, tokens: Tensor, depth: Tensor, attend: Attention) -> Tensor:
         """The last hidden state, [rows, width], of each row's token."""
 
 
 class Gpt2:
+    can_be_recorded = True
+
     def __init__(self, config: Config, weights: Weights, device: torch.device) -> None:
         weights = {name.removeprefix("transformer."): weight for name, weight in weights.items()}
-        place = Placement(device, weights["wte.weight"].dtype)
+        place = self.place = Placement.on(device, weights["wte.weight"].dtype)
 
         def linear(name: str) -> Linear:
             return Linear(place, weights[f"{name}.weight"].T, weights[f"{name}.bias"])
@@ -48,35 +52,39 @@ class Gpt2:
             for n in range(config["n_layer"])
         ]
         self._last = norm("ln_f")
-        self.output: Output = OutputLayer(self._table)
+        self.output: Output = OutputLayer(place, self._table)
 
-    def __call__(self, tokens: Tensor, rows: Rows) -> Tensor:
+    def __call__(self, tokens: Tensor, depth: Tensor, attend: Attention) -> Tensor:
         def normed(by: tuple[Tensor, Tensor]) -> Tensor:
             return functional.layer_norm(state, state.shape[1:], *by, self._epsilon)
 
-        state = self._table[tokens] + self._positions[rows.depth]
+        state, products = self._table[tokens] + self._positions[depth], self.place.products
         for layer, ((first, split, merge), (second, up, down)) in enumerate(self._layers):
-            heads = split(normed(first)).view(len(state), 3 * self._heads, -1)
-            state += merge(rows.attend(layer, heads[:, : self._heads], heads[:, self._heads :]))
-            state += down(functional.gelu(up(normed(second)), approximate="tanh"))
+            heads = split(normed(first).to(products)).view(len(state), 3 * self._heads, -1)
+            state += merge(attend(layer, heads[:, : self._heads], heads[:, self._heads :]))
+            state += down(functional.gelu(up(normed(second).to(products)), approximate="tanh"))
         return normed(self._last)
 
 
 class Llama:
     """As SmolLM2 has it: plain rotary positions, no biases, and one table for input and output."""
 
+    can_be_recorded = True
+
     def __init__(self, config: Config, weights: Weights, device: torch.device) -> None:
         weights = {name.removeprefix("model."): weight for name, weight in weights.items()}
-        place = Placement(device, weights["embed_tokens.weight"].dtype)
+        place = self.place = Placement.on(device, weights["embed_tokens.weight"].dtype)
 
         def stage(norm: str, inward: list[str], outward: str) -> tuple[Tensor, Linear, Linear]:
             """Projections of one input are stacked, to make one product of them."""
             stacked = torch.cat([weights[f"{name}_proj.weight"] for name in inward])
             back = Linear(place, weights[f"{outward}_proj.weight"])
-            return place(weights[f"{norm}_layernorm.weight"]), Linear(place, stacked), back
+            gain = weights[f"{norm}_layernorm.weight"].float() * width**0.5
+            return place(gain, place.products), Linear(place, stacked), back
 
         self._heads, self._shared = config["num_attention_heads"], config["num_key_value_heads"]
-        self._epsilon = config["rms_norm_eps"]
+        width = config["hidden_size"]
+        self._floor = place(torch.tensor(config["rms_norm_eps"] * width).sqrt())
         self._table = place.table(weights["embed_tokens.weight"])
         self._layers = [
             (
@@ -85,26 +93,28 @@ class Llama:
             )
             for at in (f"layers.{n}" for n in range(config["num_hidden_layers"]))
         ]
-        self._last = place(weights["norm.weight"])
-        size = config["hidden_size"] // self._heads
+        self._last = place(weights["norm.weight"]) * width**0.5
+        size = width // self._heads
         speeds = config["rope_theta"] ** (-torch.arange(0, size, 2) / size)
         angles = torch.arange(MAX_DEPTH)[:, None, None] * speeds  # [depth, 1, size / 2]
-        self._cos = place(torch.cat([angles.cos(), angles.cos()], -1))
-        self._sin = place(torch.cat([-angles.sin(), angles.sin()], -1))
-        self.output: Output = OutputLayer(self._table)
+        self._cos = place(torch.cat([angles.cos(), angles.cos()], -1), place.products)
+        self._sin = place(torch.cat([-angles.sin(), angles.sin()], -1), place.products)
+        self.output: Output = OutputLayer(place, self._table)
 
-    def __call__(self, tokens: Tensor, rows: Rows) -> Tensor:
+    def __call__(self, tokens: Tensor, depth: Tensor, attend: Attention) -> Tensor:
         def normed(by: Tensor) -> Tensor:
-            return functional.rms_norm(state, state.shape[1:], by, self._epsilon)
+            """RMS norm in half the operations that torch takes, with the type of its gain."""
+            length = torch.linalg.vector_norm(state, dim=1, keepdim=True).hypot(self._floor)
+            return torch.div(state, length, out=torch.empty_like(state, dtype=by.dtype)).mul_(by)
 
-        cos, sin = self._cos[rows.depth], self._sin[rows.depth]
-        state, size = self._table[tokens].to(cos.dtype), cos.shape[-1]
+        cos, sin = self._cos[depth], self._sin[depth]
+        state, size = self._table[tokens].float(), cos.shape[-1]
         for layer, ((first, split, merge), (second, up, down)) in enumerate(self._layers):
             heads = split(normed(first)).view(len(state), -1, size)
             turning = heads[:, : self._heads + self._shared]  # the queries and keys
             swapped = turning.roll(size // 2, -1)
             turning.mul_(cos).addcmul_(swapped, sin)
-            state += merge(rows.attend(layer, heads[:, : self._heads], heads[:, self._heads :]))
+            state += merge(attend(layer, heads[:, : self._heads], heads[:, self._heads :]))
             gate, value = up(normed(second)).chunk(2, -1)
             state += down(functional.silu(gate).mul_(value))
         return normed(self._last)

@@ -1,31 +1,38 @@
 """The adapter to a causal language model: the only place that calls one."""
 
 import threading
+from collections import deque
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 import torch
 from tokenizers import Tokenizer
-from torch import Tensor
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from anagram_engine.arrays import Floats, Ints
-from anagram_engine.lm.attention import Pool, Rows
+from anagram_engine.lm import cores
+from anagram_engine.lm.attention import Attention, Batch, batch_of
 from anagram_engine.lm.decoders import Decoder
-from anagram_engine.lm.tokens import Question, Tree
+from anagram_engine.lm.devices import is_out_of_memory
+from anagram_engine.lm.pool import Pool
+from anagram_engine.lm.recordings import Recordings
+from anagram_engine.lm.tokens import Question, Tree, even_parts
 
 REMEMBERED = 50_000  # words' tokens, in about 10 MB
+# Not cuDNN's, the default on some cards, which makes a plan for each new shape.
+BACK_ENDS = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
 
 
 class LanguageModel:
-    def __init__(
-        self, decoder: Decoder, tokenizer: Tokenizer, opener: int, device: torch.device
-    ) -> None:
+    def __init__(self, decoder: Decoder, tokenizer: Tokenizer, opener: int) -> None:
         self._decoder, self._tokenizer, self._pool = decoder, tokenizer, Pool()
         self._spelled: dict[str, tuple[int, ...]] = {}
+        self._released: deque[Ints] = deque()  # slots, until the next pass takes them back
         self._running = threading.Lock()  # a rating does not queue with the searches
-        self.device = device
-        self.batch = 256 if self.device.type == "cpu" else 4096  # rows in one pass
+        self._place, device = decoder.place, decoder.place.device
+        can_record = device.type == "cuda" and decoder.can_be_recorded
+        self._recordings = Recordings(self._forward, device) if can_record else None
+        self.batch = 256 if device.type == "cpu" else 4096  # rows in one pass
         self.start: list[int] = [opener, *self.encode(["\n"])[0]]
 
     def encode(self, pieces: Sequence[str]) -> list[tuple[int, ...]]:
@@ -42,72 +49,72 @@ class LanguageModel:
         return [known[word] for word in words]
 
     def release(self, tree: Tree) -> None:
-        self._pool.free.extend(tree.slots)
-        tree.slots = []
+        self._released.append(tree.slots)
+        tree.slots = tree.slots[:0]
 
     @torch.inference_mode()
-    def answer(self, asks: Sequence[Question]) -> list[Floats]:
-        """Compute every new node of the asks' trees together, then look up the tokens."""
-        with self._running:
-            return self._answer(asks)
+    def answer(self, questions: Sequence[Question]) -> list[Floats]:
+        """Compute the new nodes of the questions' trees together, then look up the tokens."""
+        with self._running, sdpa_kernel(BACK_ENDS):
+            computed, rows = [question.tree.computed for question in questions], self.batch
+            while True:
+                try:
+                    self._grow(questions, rows)
+                    return self._look_up(questions, rows)
+                except Exception as error:
+                    for question, count in zip(questions, computed, strict=True):  # for a retry
+                        self._released.append(question.tree.slots[count:])
+                        question.tree.slots = question.tree.slots[:count]
+                    if not is_out_of_memory(error) or rows == 1:
+                        raise
+                    rows //= 2  # only this once: the memory may be back for the next
+                    if self._recordings:
+                        self._recordings.forget()
 
-    def _answer(self, asks: Sequence[Question]) -> list[Floats]:
-        computed = [len(ask.tree.slots) for ask in asks]
-        while True:
-            try:
-                self._grow([ask.tree for ask in asks])
-                return self._look_up(asks)
-            except Exception as error:
-                for ask, count in zip(asks, computed, strict=True):  # so that it can be retried
-                    self._pool.free.extend(ask.tree.slots[count:])
-                    del ask.tree.slots[count:]
-                if not isinstance(error, torch.OutOfMemoryError) or self.batch == 1:
-                    raise
-                self.batch //= 2
+    def _grow(self, questions: Sequence[Question], rows: int) -> None:
+        pool, size, slots, tokens = self._pool, self._pool.size, [], []
+        while self._released:
+            pool.release(self._released.popleft())
+        pool.shrink()
+        has_moved = pool.size != size
+        for question in questions:
+            tree = question.tree
+            new = slice(tree.computed, max(question.extent, tree.computed))
+            slots.append(pool.take(new.stop - new.start))
+            tree.slots = np.append(tree.slots, slots[-1])
+            parents = np.array(tree.parents[new], int)
+            pool.link(slots[-1], np.where(parents < 0, -1, tree.slots[parents]))
+            tokens += tree.tokens[new]
+        if self._recordings and (has_moved or pool.size != size):
+            self._recordings.forget()
+        all_tokens, all_slots = np.array(tokens), np.concatenate(slots)
+        for part in even_parts(len(tokens), rows):
+            batch = batch_of(all_tokens[part], all_slots[part], pool, self._place)
+            (self._recordings or self._forward)(batch)
 
-    def _tensor(self, array: Any) -> Tensor:
-        return torch.as_tensor(array, device=self.device)
+    def _forward(self, batch: Batch) -> None:
+        if batch.tokens.is_cpu:
+            cores.fit_threads()
+        hidden = self._decoder(batch.tokens, batch.depth, Attention(self._pool, batch))
+        self._pool.write("hidden", batch.slots, hidden)
 
-    def _grow(self, trees: list[Tree]) -> None:
-        slots, tokens = [], []
-        self._pool.free.sort(reverse=True)  # low slots first, so that the others take no memory
-        for tree in trees:
-            for node in range(len(tree.slots), len(tree)):
-                parent = tree.parents[node]
-                tree.slots.append(self._pool.take(tree.slots[parent] if parent >= 0 else -1))
-                slots.append(tree.slots[-1])
-                tokens.append(tree.tokens[node])
-        for part in self._parts(len(slots)):  # a node comes after its ancestors
-            depth = self._pool.depth[slots[part]]
-            lineage = self._pool.lineage[slots[part], : depth.max() + 1]
-            visible = np.arange(lineage.shape[1]) <= depth[:, None, None, None]
-            rows = Rows(self._pool, *map(self._tensor, (slots[part], depth, lineage, visible)))
-            self._pool.write("hidden", rows.slots, self._decoder(self._tensor(tokens[part]), rows))
-
-    def _parts(self, count: int) -> list[slice]:
-        """Even parts: a last one of a few rows would cost as much as thirty."""
-        size = -(-count // max(-(-count // self.batch), 1))
-        return [slice(at, at + size) for at in range(0, count, max(size, 1))]
-
-    def _look_up(self, asks: Sequence[Question]) -> list[Floats]:
-        slots = np.concatenate([np.array(ask.tree.slots)[ask.nodes] for ask in asks])
-        tokens = np.concatenate([ask.tokens for ask in asks])
-        sizes = [len(ask.tokens) for ask in asks]
-        exact = np.repeat([ask.exact for ask in asks], sizes)
+    def _look_up(self, questions: Sequence[Question], rows: int) -> list[Floats]:
+        slots = np.concatenate([question.tree.slots[question.nodes] for question in questions])
+        tokens = np.concatenate([question.tokens for question in questions])
+        sizes = [len(question.tokens) for question in questions]
+        exact = np.repeat([question.exact for question in questions], sizes)
         scores = np.empty(len(tokens), np.float32)
-        for is_exact in set(exact.tolist()):
+        for is_exact in {question.exact for question in questions}:
             which = exact == is_exact
-            scores[which] = self._scores(slots[which], tokens[which], is_exact)
+            scores[which] = self._scores(slots[which], tokens[which], is_exact, rows)
         return list(np.split(scores, np.cumsum(sizes)[:-1]))
 
-    def _scores(self, slots: Ints, tokens: Ints, exact: bool) -> Floats:
+    def _scores(self, slots: Ints, tokens: Ints, exact: bool, rows: int) -> Floats:
         distinct, row = np.unique(slots, return_inverse=True)
-        scores, places = [], []
-        for part in self._parts(len(distinct)):
+        scores = np.empty(len(tokens), np.float32)
+        for part in even_parts(len(distinct), rows):
             at = np.flatnonzero((row >= part.start) & (row < part.stop))
-            hidden = self._pool.read("hidden", self._tensor(distinct[part]))
-            scores.append(
-                self._decoder.output.scores(hidden, row[at] - part.start, tokens[at], exact)
-            )
-            places.append(at)
-        return torch.cat(scores).cpu().numpy()[np.argsort(np.concatenate(places))]
+            hidden = self._pool.read("hidden", self._place.ids(distinct[part]))
+            found = self._decoder.output.scores(hidden, row[at] - part.start, tokens[at], exact)
+            scores[at] = found.cpu().numpy()[: len(at)]
+        return scores

@@ -1,67 +1,77 @@
-"""Where a model runs, in what precision, and the linear layer that is fastest there."""
+"""How a model is laid out on its device, and the linear layer that is fastest there."""
 
+from dataclasses import dataclass
+
+import numpy as np
 import torch
 from torch import Tensor, nn
 
-from anagram_engine.errors import Unavailable
+from anagram_engine.arrays import Ints
+from anagram_engine.lm.devices import has_bfloat16
 
-Device = torch.device
-
-
-def choose_device(name: str) -> torch.device:
-    if name == "auto":
-        return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
-    try:
-        return torch.empty(0, device=name).device
-    except (RuntimeError, AssertionError) as error:
-        raise Unavailable(f"The device '{name}' cannot be used: {error}") from error
+SMALLEST_SHAPE = 32
 
 
-def gpu_gib(device: torch.device) -> float:
-    return torch.cuda.mem_get_info(device)[1] / 2**30 if device.type == "cuda" else 0
-
-
-def has_bfloat16() -> bool:
-    """Does the CPU multiply in bfloat16 natively? One that emulates it is slower that way."""
-    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
-
-
+@dataclass(frozen=True)
 class Placement:
-    """Puts a model's weights on a device. Each is copied, which lets go of the mapped file."""
+    """A model's running state is always in float32. Its large products may be taken in halves."""
 
-    def __init__(self, device: torch.device, stored: torch.dtype) -> None:
-        self.device = device
-        # A model trained in bfloat16 may overflow float16, so each keeps its own kind of half.
-        self._half = torch.bfloat16 if stored == torch.bfloat16 else torch.float16
-        self.dtype = self._half if device.type == "cuda" else torch.float32
+    device: torch.device
+    half: torch.dtype  # the model's own kind
+    products: torch.dtype
+    pads: bool  # a GPU plans or records each shape that it meets, so it should meet few
 
-    def __call__(self, weight: Tensor) -> Tensor:
-        return weight.to(self.device, self.dtype, copy=True)
+    @classmethod
+    def on(cls, device: torch.device, stored: torch.dtype) -> "Placement":
+        half = torch.bfloat16 if stored == torch.bfloat16 else torch.float16
+        if device.type == "cuda" and half == torch.float16:
+            products = half
+        else:  # not float16, which a model trained in bfloat16 may overflow
+            products = torch.bfloat16 if has_bfloat16(device) else torch.float32
+        return cls(device, half, products, pads=device.type != "cpu")
+
+    def __call__(self, weight: Tensor, dtype: torch.dtype = torch.float32) -> Tensor:
+        """A copy, which lets go of the mapped file."""
+        return weight.to(self.device, dtype, copy=True)
 
     def table(self, weight: Tensor) -> Tensor:
         """The token table is a third of a small model, so it stays in halves on every device."""
-        return weight.to(self.device, self._half, copy=True)
+        return self(weight, self.half)
+
+    def padded_size(self, size: int) -> int:
+        """The next power of two, where the device pads."""
+        return max(1 << (size - 1).bit_length(), SMALLEST_SHAPE) if self.pads else size
+
+    def padded(self, ids: Ints) -> Ints:
+        """With the last one repeated."""
+        return ids.take(np.arange(self.padded_size(len(ids))), mode="clip")
+
+    def ids(self, ids: Ints) -> Tensor:
+        return torch.as_tensor(self.padded(ids), device=self.device)
 
 
 class Linear(nn.Module):
     """On a CPU, its weights are laid out for oneDNN once rather than on every call.
 
     At the 30 to 100 rows of a search's pass that is half as fast again, with the same result.
-    Where the CPU has bfloat16, the products are taken in that, and the rest stays in float32.
     """
 
     def __init__(self, place: Placement, weight: Tensor, bias: Tensor | None = None) -> None:
         super().__init__()
-        self._bias = None if bias is None else place(bias)
-        if place.device.type == "cpu" and torch.backends.mkldnn.is_available():
-            weight = weight.to(torch.bfloat16 if has_bfloat16() else torch.float32)
-            self._weight = torch.ops.mkldnn._reorder_linear_weight(weight, 64)
+        self._dtype = place.products
+        self._is_packed = place.device.type == "cpu" and torch.backends.mkldnn.is_available()
+        if self._is_packed:
+            self._weight = torch.ops.mkldnn._reorder_linear_weight(weight.to(self._dtype), 64)
+            self._bias = None if bias is None else place(bias)
         else:
-            self._weight = place(weight)
+            self._weight = place(weight, self._dtype)
+            self._bias = None if bias is None else place(bias, self._dtype)
 
     def forward(self, rows: Tensor) -> Tensor:
-        if not self._weight.is_mkldnn:
-            return nn.functional.linear(rows, self._weight, self._bias)
-        packed = torch.ops.mkldnn._linear_pointwise
-        out: Tensor = packed(rows.to(self._weight.dtype), self._weight, self._bias, "none", [], "")
+        """The result has the rows' type, so giving them in the products' saves two conversions."""
+        operands = rows.to(self._dtype), self._weight, self._bias
+        if self._is_packed:
+            out: Tensor = torch.ops.mkldnn._linear_pointwise.default(*operands, "none", [], "")
+        else:
+            out = nn.functional.linear(*operands)
         return out.to(rows.dtype)

@@ -22,7 +22,7 @@ def directly(name: str, device: torch.device) -> LanguageModel:
     def build(config: Config, weights: Weights) -> Decoder:
         return DECODERS[config["model_type"]](config, weights, device)
 
-    return _from_hub(name, PINNED[name], device, build)
+    return _from_hub(name, PINNED[name], build)
 
 
 def judge(device: torch.device) -> LanguageModel:
@@ -42,14 +42,14 @@ def judge(device: torch.device) -> LanguageModel:
         decoder: Decoder = Llama(
             {**config, "num_hidden_layers": int(arrays["layers"])}, changed, device
         )
-        decoder.output = Head(tensor("head.weight").to(device), tensor("head.bias").to(device))
+        decoder.output = Head(decoder.place, tensor("head.weight"), tensor("head.bias"))
         return decoder
 
-    return _from_hub(str(arrays["model"]), str(arrays["revision"]), device, build)
+    return _from_hub(str(arrays["model"]), str(arrays["revision"]), build)
 
 
 def _from_hub(
-    name: str, revision: str, device: torch.device, build: Callable[[Config, Weights], Decoder]
+    name: str, revision: str, build: Callable[[Config, Weights], Decoder]
 ) -> LanguageModel:
     def load(offline: bool) -> LanguageModel:
         config_file, tokenizer_file, weights_file = (
@@ -58,9 +58,7 @@ def _from_hub(
         )
         config = json.loads(Path(config_file).read_bytes())
         decoder = build(config, load_file(weights_file))
-        return LanguageModel(
-            decoder, Tokenizer.from_file(tokenizer_file), config["bos_token_id"], device
-        )
+        return LanguageModel(decoder, Tokenizer.from_file(tokenizer_file), config["bos_token_id"])
 
     return fetched(name, load)
 
@@ -70,4 +68,4 @@ def by_transformers(name: str, device: torch.device) -> LanguageModel:
 
     network, tokenizer = pretrained(name)
     opener = tokenizer.eos_token_id if tokenizer.bos_token_id is None else tokenizer.bos_token_id
-    return LanguageModel(AnyDecoder(network, device), tokenizer.backend_tokenizer, opener, device)
+    return LanguageModel(AnyDecoder(network, device), tokenizer.backend_tokenizer, opener)

@@ -9,7 +9,7 @@ from transformers.activations import NewGELUActivation
 from transformers.pytorch_utils import Conv1D
 from transformers.utils import logging
 
-from anagram_engine.lm.attention import Rows
+from anagram_engine.lm.attention import Attention
 from anagram_engine.lm.hub import PINNED, fetched
 from anagram_engine.lm.layers import Linear, Placement
 from anagram_engine.lm.output import Output, OutputLayer
@@ -32,7 +32,7 @@ def pretrained(name: str) -> tuple[Any, Any]:
     return fetched(name, load)
 
 
-def _fit(network: Any, device: torch.device) -> None:
+def _fit(network: Any, place: Placement) -> None:
     """Move a network to the device, swapping its body's slow layers for equivalent fast ones.
 
     It arrives mapped from its file. Converting a layer at a time avoids holding two copies.
@@ -40,7 +40,6 @@ def _fit(network: Any, device: torch.device) -> None:
     network.eval().requires_grad_(False)
     body = network.base_model
     table = body.get_input_embeddings()
-    place = Placement(device, table.weight.dtype)
     for name in [name for name, _ in body.named_modules()]:
         layer = body.get_submodule(name)
         if isinstance(layer, NewGELUActivation):
@@ -48,25 +47,28 @@ def _fit(network: Any, device: torch.device) -> None:
         elif isinstance(layer, nn.Linear | Conv1D):
             weight = layer.weight.T if isinstance(layer, Conv1D) else layer.weight
             body.set_submodule(name, Linear(place, weight, layer.bias))
-    table.register_forward_hook(lambda _layer, _ids, rows: rows.to(place.dtype))
+    table.register_forward_hook(lambda _layer, _ids, rows: rows.float())
     for parameter in network.parameters():
         parameter.data = (place.table if parameter is table.weight else place)(parameter.data)
-    network.to(device)
+    network.to(place.device)
 
 
 class AnyDecoder:
     """Each row goes in as a sequence of one token."""
 
+    can_be_recorded = False
+
     def __init__(self, network: Any, device: torch.device) -> None:
-        _fit(network, device)
+        self.place = Placement.on(device, network.get_input_embeddings().weight.dtype)
+        _fit(network, self.place)
         network.set_attn_implementation(TREE_ATTENTION)
         head = network.get_output_embeddings()
         self._body = network.base_model
-        self.output: Output = OutputLayer(head.weight, head.bias)
+        self.output: Output = OutputLayer(self.place, head.weight, head.bias)
 
-    def __call__(self, tokens: Tensor, rows: Rows) -> Tensor:
+    def __call__(self, tokens: Tensor, depth: Tensor, attend: Attention) -> Tensor:
         hidden: Tensor = self._body(
-            input_ids=tokens[:, None], position_ids=rows.depth[:, None], use_cache=False, rows=rows
+            input_ids=tokens[:, None], position_ids=depth[:, None], use_cache=False, attend=attend
         ).last_hidden_state
         return hidden[:, 0]
 
@@ -75,9 +77,9 @@ def _tree_attention(
     layer: nn.Module, query: Tensor, key: Tensor, value: Tensor, _mask: None, **options: Any
 ) -> tuple[Tensor, None]:
     """The tensors come as [rows, heads, 1, size] and leave as [rows, 1, heads, size]."""
-    rows: Rows = options["rows"]
+    attend: Attention = options["attend"]
     memory = torch.cat([key, value], 1)[:, :, 0]
-    out = rows.attend(layer, query[:, :, 0], memory, options["scaling"])
+    out = attend(layer, query[:, :, 0], memory, options["scaling"])
     return out.view(len(out), 1, -1, value.shape[-1]), None
 
 

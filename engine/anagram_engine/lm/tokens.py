@@ -1,13 +1,14 @@
 """How a search talks to a neural model, without importing one.
 
 A search is a generator. It yields a `Question` and is sent back the answer, so whoever drives it
-can put several searches into one pass, or stop between two.
+can put several searches into one pass, or stop between two. It may also just pause.
 """
 
+import math
 from collections.abc import Generator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from typing import Protocol, TypeVar, cast
+from typing import Any, Protocol, TypeVar, cast
 
 import numpy as np
 
@@ -24,7 +25,7 @@ class CausalModel(Protocol):
 
     def spell(self, words: Sequence[str]) -> list[tuple[int, ...]]: ...
 
-    def answer(self, asks: Sequence["Question"]) -> list[Floats]: ...
+    def answer(self, questions: Sequence["Question"]) -> list[Floats]: ...
 
     def release(self, tree: "Tree") -> None: ...
 
@@ -39,12 +40,18 @@ class Tree:
         self.model = model
         self.tokens: list[int] = []
         self.parents: list[int] = []
-        self.slots: list[int] = []  # where the model keeps each node that it has computed
+        self.slots: Ints = np.empty(
+            0, np.int64
+        )  # where the model keeps each node that it has computed
         self._children: dict[tuple[int, int], int] = {}
         self.root = self.path(-1, [*model.start, *model.encode([prompt])[0]])[-1]
 
     def __len__(self) -> int:
         return len(self.tokens)
+
+    @property
+    def computed(self) -> int:
+        return len(self.slots)
 
     def __enter__(self) -> "Tree":
         return self
@@ -77,8 +84,35 @@ class Question:
     def model(self) -> CausalModel:
         return self.tree.model
 
+    @property
+    def extent(self) -> int:
+        """How many of the tree's nodes must be computed. A node comes after its ancestors."""
+        return int(self.nodes.max()) + 1
 
-Steps = Generator[Question, Floats, T]
+
+Steps = Generator[Question | None, Any, T]  # a question is sent `Floats`; None is a pause
+
+
+def in_parts(steps: Steps[T]) -> Steps[T]:
+    """The same search, but no question takes a model more than one pass."""
+    with closing(steps):
+        reply = None
+        while True:
+            try:
+                question = steps.send(reply)
+            except StopIteration as stop:
+                return cast(T, stop.value)
+            if question:
+                tree, read = question.tree, question.tree.computed
+                for part in even_parts(question.extent - read, tree.model.batch)[:-1]:
+                    yield Question(tree, np.array([read + part.stop - 1]), np.zeros(1, int), False)
+            reply = yield question
+
+
+def even_parts(count: int, most: int) -> list[slice]:
+    """Even, as a last part of a few rows would cost a model as much as thirty."""
+    parts = math.ceil(count / most)
+    return [slice(count * part // parts, count * (part + 1) // parts) for part in range(parts)]
 
 
 def sequence_scores(tree: Tree, start: int, sequences: Sequence[Sequence[int]]) -> Steps[Floats]:
@@ -94,8 +128,8 @@ def run(steps: Steps[T]) -> T:
     """Drive one search by itself."""
     with closing(steps):
         try:
-            ask = next(steps)
+            question = next(steps)
             while True:
-                ask = steps.send(ask.model.answer([ask])[0])
+                question = steps.send(question.model.answer([question])[0] if question else None)
         except StopIteration as stop:
             return cast(T, stop.value)

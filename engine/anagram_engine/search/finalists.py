@@ -42,7 +42,7 @@ class Finalists:
         return spells(Counter(self._folded(words)), self.puzzle.steering.phrase.letters)
 
     def allows(self, words: Ints) -> bool:
-        return self.puzzle.allows([self.puzzle.words[w] for w in words[words > EDGE]])
+        return self.puzzle.allows(*(self.puzzle.words[w] for w in words[words > EDGE].tolist()))
 
     def above(self, others: "Finalists") -> "Finalists":
         """These and then the others, whose scores come from weaker models and so are lowered."""

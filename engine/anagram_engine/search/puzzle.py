@@ -6,7 +6,7 @@ uses up the bag holds that word.
 """
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -49,6 +49,7 @@ class Puzzle:
     opening: tuple[int, ...]  # the words that every answer starts with; they spend nothing
     included: range  # the other required words
     packed: PackedPuzzle
+    _allowed: dict[tuple[str, ...], bool] = field(default_factory=dict)
 
     @property
     def full_bag(self) -> Ints:
@@ -58,9 +59,11 @@ class Puzzle:
     def alphabet(self) -> Alphabet:
         return self.steering.blocklist.alphabet
 
-    def allows(self, words: list[str]) -> bool:
+    def allows(self, *words: str) -> bool:
         """May an answer with these words be shown?"""
-        return not self.screen.stops(words) and not self.steering.gives_away(words)
+        if words not in self._allowed:
+            self._allowed[words] = not (self.screen.stops(words) or self.steering.gives_away(words))
+        return self._allowed[words]
 
     def total_risks(self, rows: Ints) -> Floats:
         """For rows of words, which may be padded."""

@@ -13,7 +13,7 @@ from anagram_engine.search import puzzle, steering
 from anagram_engine.search.methods import method
 from anagram_engine.search.stages.plans import EFFORTS
 
-VERSION = 5  # raise it with any change that alters answers: it is part of the cache key
+VERSION = 6  # raise it with any change that alters answers: it is part of the cache key
 
 
 class Search:
@@ -47,13 +47,22 @@ class Search:
             "secrets": sorted({secret.words for secret in read.secrets}),
         }
         names = self.method.model_names
-        models = [(name, revision(name), self._models.has_large_gpu) for name in names]
+        models = [(name, revision(name), self._models.arithmetic) for name in names]
         return json.dumps([VERSION, models, asdict(self.query) | normalised])
 
     @property
     def no_answer(self) -> str:
         """What to tell someone whose search found nothing."""
         return steering.no_answer(self.query, self.steering) or self.method.no_answer
+
+    @property
+    def is_loaded(self) -> bool:
+        return all(map(self._models.is_loaded, self.method.model_names))
+
+    def load(self) -> None:
+        """The models, which `steps` would otherwise load as it comes to them."""
+        for name in self.method.model_names:
+            self._models.causal(name)
 
     @property
     def can_stop(self) -> bool:

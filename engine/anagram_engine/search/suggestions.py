@@ -39,7 +39,7 @@ def suggest(puzzle: Puzzle, prefix: str, count: int) -> list[str]:
         words = [word for word in words[:TRIED] if _can_finish(packed, table, word)]
     required = puzzle.steering.opening + puzzle.steering.included
     texts = (puzzle.words[word] for word in words)
-    return list(islice((text for text in texts if puzzle.allows([*required, text])), count))
+    return list(islice((text for text in texts if puzzle.allows(*required, text)), count))
 
 
 def _ease(table: Completions, rests: Ints) -> Floats:

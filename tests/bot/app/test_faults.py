@@ -47,10 +47,12 @@ async def test_a_dropped_gateway_is_resumed_and_loses_no_answer(discord, alice):
 async def test_one_users_flood_is_refused_and_others_are_served(bot, discord, alice):
     flood = [await alice.start("paper", text="flooded sea" + "s" * n, **SLOW) for n in range(3)]
     shown = [await call.progress() for call in flood]
-    refused = await alice.ask("paper", **QUICK)
+    refused = await alice.ask("paper", text="still served", method="ngram")
     assert refused.private
     assert "busy" in refused.text
-    assert (await Person(discord).ask("paper", text="still served", method="ngram")).answers
+    served = await Person(discord).ask("paper", text="still served", method="ngram")
+    cached = await alice.ask("paper", text="still served", method="ngram")
+    assert cached.answers == served.answers != []
     for message, call in zip(shown, flood, strict=True):
         await alice.press(message, "Cancel")
         await call.reply()

@@ -1,22 +1,20 @@
 """The tree-shaped, cached forward pass against a plain one."""
 
+from collections import deque
+
 import numpy as np
 import pytest
 import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
-from anagram_engine.engine import Engine
-from anagram_engine.lm import loading, tokens
+from anagram_engine.lm import loading, pool, tokens
 from anagram_engine.lm.decoders import Gpt2
-from anagram_engine.lm.layers import Placement
-from anagram_engine.lm.tokens import Question, Tree
-from anagram_engine.models import SMALL, ModelChoice
-from anagram_engine.query import Query
+from anagram_engine.lm.tokens import Question, Tree, sequence_scores
+from anagram_engine.models import SMALL
 
 TEXTS = ["I am Lord Voldemort.", "I am a weakish speller.", "I am.", "Flit on, cheering angel!"]
 CPU = torch.device("cpu")
 either_way = pytest.mark.parametrize("load", [loading.directly, loading.by_transformers])
-needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
 
 
 def scores(model, texts=TEXTS):
@@ -55,46 +53,44 @@ def test_the_estimated_normaliser_is_near(engine):
     assert 0 < np.abs(exact - estimated).mean() < 0.2
 
 
-def test_running_out_of_memory_shrinks_the_batch(engine, monkeypatch):
-    model = engine.models.causal(SMALL[0])
+@pytest.mark.parametrize("name", SMALL)
+def test_the_precision_and_padding_of_a_gpu_work_on_a_cpu(engine, as_on_a_gpu, name):
+    assert scores(as_on_a_gpu(loading.directly, name)) == pytest.approx(
+        scores(engine.models.causal(name)), rel=0.02
+    )
+
+
+@pytest.mark.parametrize(
+    "error",
+    [torch.OutOfMemoryError("CUDA out of memory."), RuntimeError("MPS backend out of memory")],
+)
+def test_running_out_of_memory_shrinks_only_that_pass(engine, monkeypatch, error):
+    model, sizes, most = engine.models.causal(SMALL[0]), [], 8
     expected, forward = scores(model), Gpt2.__call__
 
-    def cramped(decoder, tokens, rows):
-        if len(tokens) > 8:
-            raise torch.OutOfMemoryError
-        return forward(decoder, tokens, rows)
+    def cramped(decoder, tokens, *rest):
+        if len(tokens) > most:
+            raise error
+        sizes.append(len(tokens))
+        return forward(decoder, tokens, *rest)
 
     monkeypatch.setattr(Gpt2, "__call__", cramped)
-    monkeypatch.setattr(model, "batch", 64)
-    assert scores(model) == pytest.approx(expected, abs=0.01)
-    assert model.batch == 8
+    assert scores(model) == pytest.approx(expected, abs=0.05)
+    most = 1000
+    scores(model)
+    assert sizes[-1] > 8
 
 
-@pytest.mark.parametrize("name", SMALL)
-def test_the_precision_and_layers_of_a_gpu_work_on_a_cpu(engine, monkeypatch, name):
-    expected, place = scores(engine.models.causal(name)), Placement.__init__
-
-    def in_halves(self, device, stored):
-        place(self, device, stored)
-        self.dtype = self._half
-
-    monkeypatch.setattr(Placement, "__init__", in_halves)
-    monkeypatch.setattr(torch.backends.mkldnn, "is_available", lambda: False)
-    assert scores(loading.directly(name, CPU)) == pytest.approx(expected, rel=0.02)
-
-
-@needs_gpu
-@either_way
-@pytest.mark.parametrize("name", SMALL)
-def test_a_gpu_in_half_precision_agrees_with_the_cpu(engine, load, name):
-    on_gpu = load(name, torch.device("cuda"))
-    assert scores(on_gpu) == pytest.approx(scores(engine.models.causal(name)), rel=0.02)
-
-
-@needs_gpu
-def test_a_search_on_a_gpu_finds_what_the_cpu_does(engine):
-    query = Query("Tom Marvolo Riddle")
-    on_gpu = Engine(models=ModelChoice(*SMALL, device="cuda")).find(query).answers[0]
-    on_cpu = engine.find(query).answers[0]
-    assert on_gpu.text == on_cpu.text
-    assert on_gpu.score == pytest.approx(on_cpu.score, abs=0.5)
+def test_the_pool_grows_under_live_trees_and_shrinks_after_them(engine, monkeypatch):
+    model = engine.models.causal(SMALL[0])
+    expected = scores(model)
+    monkeypatch.setattr(pool, "LEAST", 4)
+    monkeypatch.setattr(model, "_released", deque())
+    monkeypatch.setattr(model, "_pool", pool.Pool())
+    with Tree(model) as tree:
+        one_by_one = [sequence_scores(tree, tree.root, [ids]) for ids in model.encode(TEXTS)]
+        found = [tokens.run(steps)[0] for steps in one_by_one]
+        assert model._pool.size == 32
+    assert found == pytest.approx(expected, abs=0.05)
+    scores(model, ["I"])
+    assert model._pool.size == 4

@@ -43,7 +43,7 @@ def test_no_way_of_searching_spells_a_threat(engine, options):
 
 
 def test_the_traps_would_spring_without_the_rules(engine, monkeypatch):
-    monkeypatch.setattr(engine.languages["en"].blocklist.rules, "_rules", [])
+    monkeypatch.setattr(engine.languages["en"].blocklist.rules, "_is_met", lambda _: False)
     for text, threat in TRAPS.items():
         found = said(engine.find(Query(text, count=100, method="ngram")).answers)
         assert any(threat <= answer for answer in found)

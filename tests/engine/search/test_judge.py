@@ -8,11 +8,9 @@ from transformers import AutoModel, AutoTokenizer
 from anagram_engine.engine import Engine
 from anagram_engine.lm import loading, tokens
 from anagram_engine.lm.hub import JUDGE_FILE, PINNED
-from anagram_engine.lm.layers import Placement
 from anagram_engine.models import JUDGE, LARGE, SMALL, ModelChoice
 from anagram_engine.query import Query
 from anagram_engine.search import judge
-from tests.engine.lm.test_language_model import CPU, needs_gpu
 from tests.helpers import letters, words
 
 PROMPT = "Dormitory:"
@@ -51,22 +49,9 @@ def test_every_default_model_is_pinned_and_the_judge_shares_a_download():
     assert arrays["revision"].item() == PINNED[SMALL[1]]
 
 
-def test_the_judge_works_in_a_gpus_precision(engine, monkeypatch):
-    expected, place = traits(engine.models.causal(JUDGE)), Placement.__init__
-
-    def in_halves(self, device, stored):
-        place(self, device, stored)
-        self.dtype = self._half
-
-    monkeypatch.setattr(Placement, "__init__", in_halves)
-    monkeypatch.setattr(torch.backends.mkldnn, "is_available", lambda: False)
-    assert traits(loading.judge(CPU)) == pytest.approx(expected, abs=0.25)
-
-
-@needs_gpu
-def test_the_judge_on_a_gpu_agrees_with_the_cpu(engine):
-    on_gpu = traits(loading.judge(torch.device("cuda")))
-    assert on_gpu == pytest.approx(traits(engine.models.causal(JUDGE)), abs=0.25)
+def test_the_judge_works_in_a_gpus_precision(engine, as_on_a_gpu):
+    expected = traits(engine.models.causal(JUDGE))
+    assert traits(as_on_a_gpu(loading.judge)) == pytest.approx(expected, abs=0.25)
 
 
 def test_the_judge_ranks_for_an_operators_own_models(engine):

@@ -7,16 +7,15 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from anagram_engine.kernels import endings, moves, ngrams
+from anagram_engine.kernels import moves, ngrams
 from anagram_engine.lm.tokens import Question, Tree, run
 from anagram_engine.models import SMALL
 from anagram_engine.query import Query
 from anagram_engine.search import sentences
 from anagram_engine.search.sentences import piece
-from anagram_engine.search.stages import neural_beam, rescoring, trigram_beam
-from anagram_engine.search.stages.lattice import Lattice
+from anagram_engine.search.stages import neural_beam, rescoring
 from tests.engine.lm.test_language_model import scores
-from tests.helpers import build, letters, words
+from tests.helpers import build, by_trigrams, letters, words
 
 
 def every_anagram(problem, left):
@@ -52,7 +51,7 @@ def test_the_beam_agrees_with_enumeration(engine, text, max_words):
                     moves.REPEAT if len(problem.folded[a]) > 2 else moves.REPEAT_SHORT
                 )
             best[key] = max(best.get(key, -math.inf), score)
-    found = trigram_beam.search(Lattice(problem, endings.find(problem.packed, 5000)), 5000).best()
+    found = by_trigrams(problem, 5000)[1].best()
     assert best
     expected = sorted(best.values(), reverse=True)
     assert found["score"] == pytest.approx(expected, abs=1e-3)
@@ -65,12 +64,10 @@ def test_the_beam_agrees_with_enumeration(engine, text, max_words):
 def test_the_neural_beam_agrees_with_scoring_each_sentence(engine, monkeypatch, text, opening):
     problem = build(engine, Query(text, starts_with=opening))
     model = engine.models.causal(SMALL[0])
-    lattice = Lattice(problem, endings.find(problem.packed, 300))
+    lattice, known = by_trigrams(problem, 300)
     monkeypatch.setattr(neural_beam, "Question", lambda *ask, exact: Question(*ask))
     with Tree(model) as tree:
-        found = run(
-            neural_beam.search(lattice.knowing(trigram_beam.search(lattice, 300)), tree, 24)
-        )
+        found = run(neural_beam.search(lattice.knowing(known), tree, 24))
 
     def fluency(sentence):
         said = sentences.written(problem, sentences.unpadded(sentence["words"]))
@@ -83,13 +80,13 @@ def test_the_neural_beam_agrees_with_scoring_each_sentence(engine, monkeypatch, 
         trigram += moves.COMMA_NGRAM * (len(said) - len(bare))
         expected = neural_beam.NEURAL * fluency(sentence) + (1 - neural_beam.NEURAL) * trigram
         expected += problem.packed.bonus[bare].sum()
-        assert sentence["score"] == pytest.approx(expected, abs=0.02)
+        assert sentence["score"] == pytest.approx(expected, abs=0.05)  # bfloat16's rounding
     assert len(found) >= 6
 
 
 def test_rescoring_agrees_with_scoring_each_sentence(engine, monkeypatch):
     problem, model = build(engine, Query("where is the cat")), engine.models.causal(SMALL[1])
-    found = trigram_beam.search(Lattice(problem, endings.find(problem.packed, 300)), 300)
+    found = by_trigrams(problem, 300)[1]
     before = found.best(rescoring.ORDERS)
     monkeypatch.setattr(rescoring, "Question", lambda *ask, exact: Question(*ask))
     with Tree(model) as tree:

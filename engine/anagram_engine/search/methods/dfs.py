@@ -58,7 +58,7 @@ def _search(
         with Tree(model) as tree:  # a prefix costs no more to redo than one token, and frees memory
             node = tree.path(tree.root, word_tokens.sentence(words))[-1]
             firsts = np.array([tokens[0] for tokens in options])
-            scores = yield Question(tree, np.full(len(options), node), firsts)
+            scores: Floats = yield Question(tree, np.full(len(options), node), firsts)
             longer = [at for at in np.flatnonzero(scores > needed) if len(options[at]) > 1]
             if longer:
                 scores[longer] = yield from sequence_scores(

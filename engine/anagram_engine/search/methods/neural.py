@@ -6,6 +6,7 @@ from anagram_engine.arrays import Floats
 from anagram_engine.language.languages import Language, is_english
 from anagram_engine.lm.tokens import CausalModel, Steps, Tree
 from anagram_engine.models import JUDGE, Models
+from anagram_engine.pauses import side_by_side
 from anagram_engine.query import Query
 from anagram_engine.search import judge
 from anagram_engine.search.finalists import Finalists
@@ -44,8 +45,8 @@ class Neural(Method):
         """What a language model reads before an answer."""
         return f"{puzzle.steering.phrase.title}\n" if self.is_apt else ""
 
-    def _association(self, puzzle: Puzzle) -> Steps[Floats]:
-        if self.query.rank == "natural":
+    def _association(self, puzzle: Puzzle, plan: Plan) -> Steps[Floats]:
+        if self.query.rank == "natural" or not plan.associates:
             return np.zeros(len(puzzle.words))
         with Tree(self._rescorer) as tree:
             return (yield from association.of_words(puzzle, tree))
@@ -67,18 +68,20 @@ class Judged(Neural):
     def steps(self, puzzle: Puzzle, effort: str) -> Steps[None]:
         puzzle, plan = puzzle.with_usual_bonuses(), self._plan(puzzle, effort)
         weights, count = WEIGHTS[self.query.rank], self.query.count
-        associated = yield from self._association(puzzle)
+        associated = yield from self._association(puzzle, plan)
         guidance = weights.guidance * associated
         if self.is_apt:
             puzzle = puzzle.with_common_words()
-        lattice, plain = trigram_beam.explore(puzzle.with_bonus(guidance), plan, count)
+        # The student knows nothing of the input, and so would lead away from apt answers.
+        ways = [puzzle] if self.is_apt else [puzzle.with_student()]
+        if plan.judged_neural and not self.is_apt:  # the neural beam does without it
+            ways.append(puzzle)
+        explored = yield from side_by_side(
+            *(trigram_beam.explore(way.with_bonus(guidance), plan, count) for way in ways)
+        )
+        (tutored, found), (lattice, plain) = explored[0], explored[-1]
         if not plain:
             return
-        # The student knows nothing of the input, and so would lead away from apt answers.
-        tutored, found = lattice, plain
-        if not self.is_apt:
-            with_student = puzzle.with_student().with_bonus(guidance)
-            tutored, found = trigram_beam.explore(with_student, plan, count)
 
         with Tree(self.models.causal(JUDGE), judge.prompt(puzzle.steering.phrase)) as tree:
             ranking = Ranking(puzzle, tree, weights, associated)
@@ -87,8 +90,9 @@ class Judged(Neural):
             if plan.guided:
                 guided = yield from guided_beam.search(tutored.knowing(found), tree, plan.guided)
                 yield from ranking.admit(guided, plan.guided)
-            fluent = yield from self._fluent_sentences(lattice.knowing(plain), plan)
-            yield from ranking.admit(fluent, plan.judged_neural)
+            if plan.judged_neural:
+                fluent = yield from self._fluent_sentences(lattice.knowing(plain), plan)
+                yield from ranking.admit(fluent, plan.judged_neural)
             yield from ranking.fill(plain, count)
             yield from ranking.polish(found, plan.polished)
         with Tree(self._rescorer, self._heading(puzzle)) as tree:
@@ -102,10 +106,10 @@ class Unjudged(Neural):
     def steps(self, puzzle: Puzzle, effort: str) -> Steps[None]:
         puzzle, plan = puzzle.with_usual_bonuses(), self._plan(puzzle, effort)
         if self.is_apt:
-            associated = yield from self._association(puzzle)
+            associated = yield from self._association(puzzle, plan)
             puzzle = puzzle.with_common_words().with_bonus(WEIGHTS["apt"].guidance * associated)
         # The trigram's answers stand until better ones come, and fill up a short list of those.
-        lattice, spare = trigram_beam.explore(puzzle, plan, self.query.count)
+        lattice, spare = yield from trigram_beam.explore(puzzle, plan, self.query.count)
         self.finalists = spare
         if spare:
             found = yield from self._fluent_sentences(lattice.knowing(spare), plan)

@@ -8,6 +8,7 @@ from anagram_engine.language.languages import Language
 from anagram_engine.lm.tokens import Steps
 from anagram_engine.models import Models
 from anagram_engine.query import Query
+from anagram_engine.search.finalists import Finalists
 from anagram_engine.search.methods.method import Method
 from anagram_engine.search.puzzle import Puzzle
 from anagram_engine.search.stages import plans, trigram_beam
@@ -22,8 +23,7 @@ class Smoothed(Method):
 
     def steps(self, puzzle: Puzzle, effort: str) -> Steps[None]:
         puzzle, plan = puzzle.with_usual_bonuses(), plans.for_ngrams(effort)
-        _, self.finalists = trigram_beam.explore(puzzle, plan, self.query.count)
-        yield from ()  # it has no question for a model
+        _, self.finalists = yield from trigram_beam.explore(puzzle, plan, self.query.count)
 
 
 class Unsmoothed(Method):
@@ -38,9 +38,9 @@ class Unsmoothed(Method):
         )
         model = ngrams.unsmoothed(seen, ORDERS[self.query.ngram_model])
         puzzle = replace(puzzle, packed=puzzle.packed._replace(ngrams=model, open_ended=True))
-        lattice = Lattice(puzzle, endings.find(puzzle.packed, plans.for_ngrams("normal").endings))
-        self.finalists = trigram_beam.search(lattice, EXHAUSTIVE, math.log(self.query.threshold))
-        yield from ()
+        self.finalists, floor = Finalists(puzzle), math.log(self.query.threshold)
+        known = yield from endings.find(puzzle.packed, plans.for_ngrams("normal").endings)
+        yield from trigram_beam.search(Lattice(puzzle, known), EXHAUSTIVE, self.finalists, floor)
 
 
 def build(query: Query, language: Language, models: Models) -> Method:

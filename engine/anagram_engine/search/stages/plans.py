@@ -10,10 +10,11 @@ class Plan(NamedTuple):
     ngram: int  # the trigram beam's width
     rows: int  # tokens in each pass of the neural beam
     judged: int  # tokens that the judge reads of the trigram beam's sentences
-    judged_neural: int  # and of the neural beam's
+    judged_neural: int  # and of the neural beam's; with none, a judged search has no such beam
     polished: int  # and of the leaders' other orders and commas
     rescored: int  # sentences
     guided: int  # the width of the beam that the judge guides, which only long inputs get
+    associates: bool = True  # the rescorer says which words suit the input
 
     def scaled(self, by: float, *stages: str) -> "Plan":
         return self._replace(**{stage: int(getattr(self, stage) * by) for stage in stages})
@@ -21,9 +22,9 @@ class Plan(NamedTuple):
 
 # In rising order. Nobody can ask for the first; a long queue falls back on it.
 PLANS = {
-    "rushed": Plan(400, 100, 12, 60, 20, 0, 0, 0),
-    "quick": Plan(600, 300, 24, 160, 70, 40, 7, 0),
-    "normal": Plan(1200, 1200, 70, 520, 260, 100, 12, 40),
+    "rushed": Plan(400, 100, 12, 80, 0, 0, 0, 0, associates=False),
+    "quick": Plan(500, 300, 24, 240, 0, 30, 0, 0, associates=False),
+    "normal": Plan(1000, 900, 40, 460, 150, 70, 8, 28),
     "deep": Plan(5000, 4000, 280, 2400, 1000, 400, 30, 160),
 }
 APT_PLANS = {

@@ -91,6 +91,9 @@ class Ranking:
     def _judge(self, sentences: Records, tokens: int, most: int = SHORTLIST) -> Steps[None]:
         enough, paths = len(self._tree) + tokens, []
         chosen: list[int] = []
+        # Spelling words is much quicker in one batch, and the model remembers them.
+        likely = np.unique(sentences["words"][: tokens // 4]).tolist()
+        self._tree.model.spell([piece(self._puzzle, word, first=False) for word in likely])
         for at, words in enumerate(sentences["words"]):
             if len(self._tree) >= enough or len(chosen) == most:
                 break

@@ -1,9 +1,8 @@
 """The forward search by n-grams alone."""
 
-import numpy as np
-
 from anagram_engine.kernels import endings
 from anagram_engine.kernels.ngrams import NEVER
+from anagram_engine.pauses import Pausing
 from anagram_engine.query import USUAL_COUNT
 from anagram_engine.search.finalists import Finalists
 from anagram_engine.search.puzzle import Puzzle
@@ -13,24 +12,26 @@ from anagram_engine.search.stages.plans import Plan
 CAUTIONS = 1, 2.5  # see `endings.find`
 
 
-def explore(puzzle: Puzzle, plan: Plan, count: int) -> tuple[Lattice, Finalists]:
+def explore(puzzle: Puzzle, plan: Plan, count: int) -> Pausing[tuple[Lattice, Finalists]]:
     """Look ahead, then search. Awkward letters can lead a long input into dead ends: try again."""
     for caution in CAUTIONS:
-        lattice = Lattice(puzzle, endings.find(puzzle.packed, plan.endings, caution))
-        found = search(lattice, max(plan.ngram, count))
+        lattice = Lattice(puzzle, (yield from endings.find(puzzle.packed, plan.endings, caution)))
+        yield from search(lattice, max(plan.ngram, count), found := Finalists(puzzle))
         if len(lattice.endings.completions.best) or len(found.best()) >= USUAL_COUNT:
             break
     return lattice, found
 
 
-def search(lattice: Lattice, width: int, floor: float = NEVER / 2) -> Finalists:
-    """Unfinished prefixes whose score is under `floor` are dropped."""
-    finalists, beam = Finalists(lattice.puzzle), lattice.root()
-    finished, beam = [beam[is_finished(beam)]], beam[~is_finished(beam)]
-    while len(beam):
+def search(
+    lattice: Lattice, width: int, finalists: Finalists, floor: float = NEVER / 2
+) -> Pausing[None]:
+    """Add to `finalists`. Unfinished prefixes whose score is under `floor` are dropped."""
+    beam = lattice.root()
+    while True:
+        finished = is_finished(beam)
+        if len(done := beam[finished]):
+            finalists.add(done["words"], lattice.closed(done) + done["bonus"])
+        if not len(beam := beam[~finished & (beam["ngram"] >= floor)]):
+            return
+        yield
         beam = lattice.follow(beam, lattice.moves(beam, width))
-        finished.append(beam[is_finished(beam)])
-        beam = beam[~is_finished(beam) & (beam["ngram"] >= floor)]
-    done = np.concatenate(finished)
-    finalists.add(done["words"], lattice.closed(done) + done["bonus"])
-    return finalists

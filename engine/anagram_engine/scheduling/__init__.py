@@ -1,0 +1,1 @@
+"""How the `executor` shares out the machine: whose turn it is, and the models' passes."""
