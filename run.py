@@ -17,7 +17,7 @@ ROOT = Path(__file__).resolve().parent
 HOME = ROOT / ".venv"
 BIN = HOME / ("Scripts" if os.name == "nt" else "bin")
 LOCK = ROOT / "requirements.lock"
-OLDEST, NEWEST = (3, 11), (3, 14)  # as in pyproject.toml
+OLDEST, NEWEST = (3, 15), (3, 15)
 
 
 def install(with_tools: bool) -> None:

@@ -7,9 +7,12 @@ import torch
 
 from anagram_engine import training
 from anagram_engine.engine import Engine
+from anagram_engine.lm import environment
 from anagram_engine.lm.layers import Placement
 from anagram_engine.models import SMALL, ModelChoice
 from tests.helpers import RUSSIAN, SWEDISH
+
+environment.set_defaults()  # before any test imports the hub's client
 
 
 @pytest.fixture(scope="session")

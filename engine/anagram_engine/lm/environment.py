@@ -9,8 +9,12 @@ DEFAULTS = {
     "ONEDNN_PRIMITIVE_CACHE_CAPACITY": "64",
     "LRU_CACHE_CAPACITY": "64",
 }
+# Seconds. The hub's client fails to connect with a timeout over 24 days, as some set for "never".
+LONGEST_TIMEOUT = 86_400
 
 
 def set_defaults() -> None:
     for name, value in DEFAULTS.items():
         os.environ.setdefault(name, value)
+    if int(os.environ.get("HF_HUB_ETAG_TIMEOUT") or 0) > LONGEST_TIMEOUT:
+        os.environ["HF_HUB_ETAG_TIMEOUT"] = str(LONGEST_TIMEOUT)
