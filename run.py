@@ -17,7 +17,7 @@ ROOT = Path(__file__).resolve().parent
 HOME = ROOT / ".venv"
 BIN = HOME / ("Scripts" if os.name == "nt" else "bin")
 LOCK = ROOT / "requirements.lock"
-OLDEST, NEWEST = (3, 15), (3, 15)
+PYTHON = 3, 15  # as in pyproject.toml. This file runs on older ones too, to say so.
 
 
 def install(with_tools: bool) -> None:
@@ -27,7 +27,8 @@ def install(with_tools: bool) -> None:
     if stamp.exists() and stamp.read_text().startswith(wanted):
         return
     print("Installing into .venv; this takes a few minutes, once.", file=sys.stderr)
-    venv.create(HOME, with_pip=True, symlinks=os.name != "nt")
+    is_for_another_python = not any(HOME.glob("*/pip{}.{}*".format(*PYTHON)))
+    venv.create(HOME, clear=is_for_another_python, with_pip=True, symlinks=os.name != "nt")
     pip("install", "--constraint", LOCK.name, "--editable", ".[dev]" if with_tools else ".")
     stamp.write_text(wanted)
 
@@ -53,9 +54,9 @@ def show_progress(text: str) -> None:
 
 
 if __name__ == "__main__":
-    if not OLDEST <= sys.version_info[:2] <= NEWEST:
-        versions = (*OLDEST, *NEWEST, *sys.version_info[:2])
-        sys.exit("This needs Python {}.{} to {}.{}, and was started with {}.{}.".format(*versions))
+    if sys.version_info[:2] != PYTHON:
+        versions = (*PYTHON, *sys.version_info[:2])
+        sys.exit("This needs Python {}.{}, and was started with {}.{}.".format(*versions))
     if len(sys.argv) < 2:
         sys.exit(__doc__)
     install(with_tools=sys.argv[1] != "anagram")

@@ -1,7 +1,7 @@
 # From the repository's root:
 #   docker build -f deploy/Dockerfile -t anagram-bot .
 #   docker build -f deploy/Dockerfile -t anagram-bot:cuda --build-arg FLAVOR=cuda .
-FROM python:3.12-slim-bookworm
+FROM python:3.15-slim
 
 ARG FLAVOR=cpu
 WORKDIR /app

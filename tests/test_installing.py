@@ -44,10 +44,10 @@ def test_compiled_code_runs_with_nowhere_to_cache_it(run_outer, tmp_path):
     assert run_outer(3, **nowhere) == 3
 
 
-@pytest.mark.parametrize("minor", [10, 15])
+@pytest.mark.parametrize("minor", [14, 16])
 def test_an_unsupported_python_is_turned_away_at_once(monkeypatch, minor):
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    assert project["requires-python"] == ">=3.11,<3.15"
-    with monkeypatch.context() as patch, pytest.raises(SystemExit, match=r"3\.11 to 3\.14"):
+    assert project["requires-python"] == ">=3.15,<3.16"
+    with monkeypatch.context() as patch, pytest.raises(SystemExit, match=r"needs Python 3\.15"):
         patch.setattr(sys, "version_info", (3, minor, 0))
         runpy.run_path(str(ROOT / "run.py"), run_name="__main__")

@@ -29,7 +29,7 @@ def parse(url: str | URL) -> URL:
     try:
         url = make_url(url)
         return url.set(drivername=backends[url.get_backend_name()])
-    except (ArgumentError, KeyError, ValueError):
+    except ArgumentError, KeyError, ValueError:
         raise StorageError("The database URL must start postgresql:// or sqlite:///.") from None
 
 

@@ -43,7 +43,7 @@ class Database:
         key_file: Path,
         access: Access = "shared",
         revision: str = schema.NEWEST,
-    ) -> "Database":
+    ) -> Database:
         """With no `key`, use the one in `key_file`, which is made if the database is new.
 
         Unless it is only read, the database is made or migrated to have this schema `revision`.

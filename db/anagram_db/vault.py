@@ -31,7 +31,7 @@ class Vault:
         self._cipher = AESGCM(hmac.digest(bytes.fromhex(key), b"sealing", "sha256"))
 
     @classmethod
-    def from_file(cls, path: Path) -> "Vault":
+    def from_file(cls, path: Path) -> Vault:
         return cls(path.read_text("utf-8-sig", errors="replace"), str(path))
 
     def digest(self, text: str) -> bytes:
@@ -45,7 +45,7 @@ class Vault:
     def open(self, sealed: bytes, place: bytes) -> str:
         try:
             plain = self._cipher.decrypt(sealed[:NONCE], sealed[NONCE:], place)
-        except (InvalidTag, ValueError, TypeError):  # damage can change its length or type too
+        except InvalidTag, ValueError, TypeError:  # damage can change its length or type too
             raise Unreadable("A stored value is damaged.") from None
         return plain.decode(errors="surrogatepass")
 

@@ -44,7 +44,7 @@ class _Job:
     key: str
     search: Search
     turn: Turn
-    tickets: list["Ticket"] = field(default_factory=list)  # none once it has ended
+    tickets: list[Ticket] = field(default_factory=list)  # none once it has ended
     is_loaded: bool = False  # its models are. Until then it takes no turn.
     may_go_on: threading.Event = field(default_factory=threading.Event)  # set at its end too
     started: float = float("inf")

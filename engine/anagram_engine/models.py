@@ -6,15 +6,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
 
 from anagram_engine.errors import Unavailable
 from anagram_engine.language.languages import ENGLISH
 from anagram_engine.lm import environment
 from anagram_engine.lm.tokens import CausalModel
-
-if TYPE_CHECKING:
-    from anagram_engine.lm.devices import Device
+lazy from anagram_engine.lm import cores, devices, loading
+lazy from anagram_engine.lm.devices import Device
 
 # The model that searches for fluent answers, and the stronger one that rescores and associates.
 SMALL = "distilbert/distilgpt2", "HuggingFaceTB/SmolLM2-135M"
@@ -35,13 +33,6 @@ class ModelChoice:
     device: str = "auto"
 
 
-class _Hardware(NamedTuple):
-    device: "Device"
-    passed_over: str
-    free_gib: float  # before any model is loaded
-    has_bfloat16: bool
-
-
 class Models:
     def __init__(self, choice: ModelChoice) -> None:
         environment.set_defaults()
@@ -51,21 +42,15 @@ class Models:
         self._loading: dict[str, threading.Lock] = {}  # one for each, as a download may hang
 
     @cached_property
-    def _hardware(self) -> _Hardware:
-        from anagram_engine.lm import devices
-
-        device, passed_over = devices.choose(self.choice.device)
-        return _Hardware(
-            device, passed_over, devices.free_gib(device), devices.has_bfloat16(device)
-        )
+    def _hardware(self) -> devices.Hardware:
+        return devices.survey(self.choice.device)
 
     @property
-    def device(self) -> "Device":
+    def device(self) -> Device:
         return self._hardware.device
 
     @property
     def passed_over(self) -> str:
-        """Why a GPU that is there is not used, if so."""
         return self._hardware.passed_over
 
     @property
@@ -83,8 +68,6 @@ class Models:
         """How many searches should run at once."""
         if self.has_large_gpu:
             return min(int(0.85 * self._hardware.free_gib), 64)
-        from anagram_engine.lm import cores
-
         return max(cores.most() // CORES_EACH, 1)
 
     def serve(self, language: str) -> bool:
@@ -114,8 +97,6 @@ class Models:
             return self._loaded[name]
 
     def _load(self, name: str) -> CausalModel:
-        from anagram_engine.lm import loading
-
         if name == JUDGE:
             return loading.judge(self.device)
         if name in SMALL + LARGE and not Path(name).is_dir():

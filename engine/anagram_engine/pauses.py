@@ -3,15 +3,14 @@
 import time
 from collections.abc import Generator
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, TypeVar
+from typing import Any
 
-T = TypeVar("T")
-Pausing = Generator[None, Any, T]
+type Pausing[T] = Generator[None, Any, T]
 
 STRETCH = 0.1  # seconds of work between two pauses of `side_by_side`
 
 
-def side_by_side(*works: Pausing[T]) -> Pausing[list[T]]:
+def side_by_side[T](*works: Pausing[T]) -> Pausing[list[T]]:
     """Do each on a core of its own, which pays for compiled loops: they hold no GIL."""
     results: dict[Pausing[T], T] = {}
 

@@ -71,7 +71,7 @@ class Adapted(nn.Module):
 
     def forward(self, states: Tensor) -> Tensor:
         rows = states.flatten(0, -2)
-        out: Tensor = Frozen.apply(rows, *self.frozen)  # type: ignore[no-untyped-call]
+        out: Tensor = Frozen.apply(rows, *self.frozen)
         return out.addmm_(rows @ self.down.T, self.up.T).view(*states.shape[:-1], -1)
 
 

@@ -65,7 +65,7 @@ def name(secrets):
     def sayable(word):
         first, *inner, last = re.split("[aeiouy]+", word)
         patterns = [f"({ONSET})?", *[f"({CODA})?({ONSET})?"] * len(inner), f"({CODA})?"]
-        return all(map(re.fullmatch, patterns, [first, *inner, last]))
+        return all(map(re.fullmatch, patterns, [first, *inner, last], strict=True))
 
     rows, times = timed("name", secrets)
     made = [(row["input"], [result["text"] for result in row.get("results", [])]) for row in rows]

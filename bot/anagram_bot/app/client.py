@@ -53,7 +53,7 @@ def token(settings: Settings) -> str:
 async def log_in(client: discord.Client, settings: Settings) -> None:
     try:
         await client.login(token(settings))
-    except (discord.LoginFailure, ValueError):  # a ValueError: it cannot even be a header
+    except discord.LoginFailure, ValueError:  # a ValueError: it cannot even be a header
         raise Unavailable(
             "Discord refused DISCORD_TOKEN. Reset it on your application's Bot page, and copy it."
         ) from None

@@ -66,7 +66,7 @@ def completer(
         try:
             async with asyncio.timeout(PATIENCE):
                 found = await suggest(Reply(services, interaction), typed)
-        except (Refusal, TimeoutError):
+        except Refusal, TimeoutError:
             return []
         except Exception:
             log.exception("Autocomplete %d failed", interaction.id)

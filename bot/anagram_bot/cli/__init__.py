@@ -1,4 +1,4 @@
-"""The `anagram` command. A subcommand imports what it needs as it runs, so help comes at once."""
+"""The `anagram` command. Its imports are lazy, so help comes at once and each pays for its own."""
 
 import os
 import sys

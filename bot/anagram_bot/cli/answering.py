@@ -21,6 +21,13 @@ from anagram_bot.cli.arguments import (
 )
 from anagram_engine.errors import Refusal
 from anagram_engine.query import Answer, NameQuery, Query
+lazy from anagram_bot.views import wording
+lazy from anagram_bot.views.animation import animate
+lazy from anagram_engine import usernames
+lazy from anagram_engine.engine import Engine
+lazy from anagram_engine.files import replacing
+lazy from anagram_engine.language.languages import Languages
+lazy from anagram_engine.letters import compare
 
 commands = click.Group()
 
@@ -35,10 +42,6 @@ def find(phrase: tuple[str, ...], as_json: bool, gif: Path | None, **options: An
     if gif and not phrase:
         raise click.UsageError("--gif needs a PHRASE.")
     gc.disable()  # start-up makes millions of objects and no garbage
-    from anagram_bot.views import wording
-    from anagram_engine.engine import Engine
-    from anagram_engine.files import replacing
-
     settings = read_settings()
     engine = Engine(settings.languages_dir, settings.models)
     options["language"] = options["language"] or settings.language
@@ -58,8 +61,6 @@ def find(phrase: tuple[str, ...], as_json: bool, gif: Path | None, **options: An
         if digits := prepared.steering.phrase.digits:
             click.echo(wording.left_out(digits), err=True)
         if gif:
-            from anagram_bot.views.animation import animate
-
             with replacing(gif) as draft:
                 draft.write_bytes(animate(text, answers[0].text, language.alphabet))
         return answers, seconds
@@ -73,10 +74,6 @@ def find(phrase: tuple[str, ...], as_json: bool, gif: Path | None, **options: An
 @json_option
 def name(secret: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """Make usernames that hide SECRET, or each line of standard input."""
-    from anagram_bot.views import wording
-    from anagram_engine import usernames
-    from anagram_engine.language.languages import Languages
-
     settings = read_settings()
     options["language"] = options["language"] or settings.language
     language = Languages(settings.languages_dir)[options["language"]]
@@ -98,10 +95,6 @@ def name(secret: tuple[str, ...], as_json: bool, **options: Any) -> None:
 @json_option
 def check(first: str, second: str, language: str | None, as_json: bool) -> None:
     """Say whether two phrases are anagrams. Exits with 1 if they are not."""
-    from anagram_bot.views import wording
-    from anagram_engine.language.languages import Languages
-    from anagram_engine.letters import compare
-
     settings = read_settings()
     alphabet = Languages(settings.languages_dir)[language or settings.language].alphabet
     result = compare(first, second, alphabet)
@@ -117,9 +110,6 @@ def rate(pair: tuple[str, ...], as_json: bool) -> None:
     """Rate ANSWER as an anagram of PHRASE, or each line "phrase<TAB>answer" of standard input."""
     if len(pair) not in (0, 2):
         raise click.UsageError("Give a PHRASE and an ANSWER, each in quotes, or neither.")
-    from anagram_bot.views import wording
-    from anagram_engine.engine import Engine
-
     settings = read_settings()
     engine = Engine(settings.languages_dir, settings.models)
     for fields in [pair] if pair else (line.split("\t") for line in input_lines()):

@@ -3,32 +3,35 @@
 import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any
 
 import click
+lazy from pydantic import ValidationError
+lazy from pydantic_settings import SettingsError
 
 from anagram_engine.errors import Refusal
 from anagram_engine.options import Option, declared
+lazy from anagram_bot.settings import ENV_FILE, Settings
+lazy from anagram_engine.language.wordlists import read_text
 
-if TYPE_CHECKING:
-    from anagram_bot.settings import Settings
+type Command = Callable[..., Any]
+type Decorator = Callable[[Command], Command]
 
-F = TypeVar("F", bound=Callable[..., Any])
 FILE = click.Path(dir_okay=False, path_type=Path)
 EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for each.")
 
 
-def language_option(help: str) -> Callable[[F], F]:
+def language_option(help: str) -> Decorator:
     """With none given, a command takes the settings'."""
     return click.option("--language", metavar="CODE", help=help)
 
 
-def options_of(query: type) -> Callable[[F], F]:
+def options_of(query: type) -> Decorator:
     """A flag for each of a query's fields but its text."""
 
-    def decorate(command: F) -> F:
+    def decorate(command: Command) -> Command:
         for option in reversed(declared(query)):
             if not option.is_required:
                 command = _flag(option)(command)
@@ -37,7 +40,7 @@ def options_of(query: type) -> Callable[[F], F]:
     return decorate
 
 
-def _flag(option: Option) -> Callable[[F], F]:
+def _flag(option: Option) -> Decorator:
     flag, about = f"--{option.label}", option.about
     if option.name == "language":
         return language_option(about.description)
@@ -60,13 +63,7 @@ def _joined(_context: click.Context, _flag: click.Parameter, parts: tuple[str, .
     return " ".join(parts)
 
 
-def read_settings() -> "Settings":
-    from pydantic import ValidationError
-    from pydantic_settings import SettingsError
-
-    from anagram_bot.settings import ENV_FILE, Settings
-    from anagram_engine.language.wordlists import read_text
-
+def read_settings() -> Settings:
     if ENV_FILE.is_file():
         read_text(ENV_FILE)  # for its refusal, which names the file and the line
     try:

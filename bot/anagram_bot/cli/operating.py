@@ -6,6 +6,9 @@ from pathlib import Path
 import click
 
 from anagram_bot.cli.arguments import EXISTING_FILE, FILE, read_settings
+lazy from anagram_bot import storage
+lazy from anagram_bot.app import client, diagnosis
+lazy from anagram_engine import training
 
 commands = click.Group()
 salvage_option = click.option(
@@ -16,16 +19,12 @@ salvage_option = click.option(
 @commands.command()
 def bot() -> None:
     """Run the Discord bot. Needs DISCORD_TOKEN."""
-    from anagram_bot.app import client
-
     client.run(read_settings())
 
 
 @commands.command()
 def doctor() -> None:
     """Check the settings, token, database, key, models and device."""
-    from anagram_bot.app import diagnosis
-
     sys.exit(diagnosis.run(read_settings))
 
 
@@ -36,8 +35,6 @@ def doctor() -> None:
 @click.option("--letters", help="Accented letters that stay distinct, such as åäö.")
 def train(files: tuple[Path, ...], language: str, encoding: str, letters: str | None) -> None:
     """Learn a language from plain text."""
-    from anagram_engine import training
-
     made = training.train(language, files, read_settings().languages_dir, encoding, letters)
     click.echo(f"Learned {made.words:,} words from {made.tokens:,}, with letters {made.alphabet}.")
     click.echo(f"Saved {made.file}")
@@ -48,8 +45,6 @@ def train(files: tuple[Path, ...], language: str, encoding: str, letters: str | 
 @salvage_option
 def backup(file: Path, salvage: bool) -> None:
     """Copy the database to a SQLite FILE, even while the bot runs."""
-    from anagram_bot import storage
-
     tally = storage.back_up(read_settings(), file, salvage)
     click.echo(f"Copied {tally.sound:,} rows to {file}. It opens only with the same key.")
     _mention_damage(tally.damaged)
@@ -60,8 +55,6 @@ def backup(file: Path, salvage: bool) -> None:
 @salvage_option
 def restore(file: Path, salvage: bool) -> None:
     """Fill an empty database, SQLite or PostgreSQL, from a backup."""
-    from anagram_bot import storage
-
     tally = storage.restore(read_settings(), file, salvage)
     click.echo(f"Restored {tally.sound:,} rows.")
     _mention_damage(tally.damaged)
@@ -75,8 +68,6 @@ def _mention_damage(rows: int) -> None:
 @commands.command()
 def rotate_key() -> None:
     """Encrypt everything again with a new key. Stop the bot first."""
-    from anagram_bot import storage
-
     settings = read_settings()
     file = storage.rotate_key(settings)
     if settings.key:

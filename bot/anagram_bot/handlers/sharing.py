@@ -62,7 +62,7 @@ async def riddle(reply: Reply, id: str, confirmed: str = "") -> None:
     guess = button("Guess", "guess", entry.id, style=ButtonStyle.primary)
     try:
         await reply.post(Page(_question(entry), [guess]))
-    except (Refusal, discord.HTTPException):
+    except Refusal, discord.HTTPException:
         await reply.services.entries.discard(entry)
         raise
     if confirmed:

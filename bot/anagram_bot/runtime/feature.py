@@ -2,14 +2,13 @@
 
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass, replace
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 from anagram_bot.runtime.reply import Reply
 from anagram_engine.options import About, Option, declared
 
 Handler = Callable[..., Awaitable[None]]  # it takes a `Reply` first
 Suggester = Callable[[Reply, str], Awaitable[list[tuple[str, str]]]]  # labels and values
-H = TypeVar("H", bound=Handler)
 
 CHOICES = 25  # the most suggestions that Discord shows
 Private = Annotated[bool | None, About("Show the reply only to you.")]
@@ -30,7 +29,7 @@ class Feature:
         self.right_clicks: dict[str, Handler] = {}
         self.controls: dict[str, Handler] = {}
 
-    def command(
+    def command[H: Handler](
         self, name: str, description: str, more: Iterable[Option] = (), **suggesters: Suggester
     ) -> Callable[[H], H]:
         """`/anagram NAME`. Its options are the handler's annotated parameters, and these `more`."""
@@ -44,11 +43,11 @@ class Feature:
 
         return declare
 
-    def right_click(self, name: str) -> Callable[[H], H]:
+    def right_click[H: Handler](self, name: str) -> Callable[[H], H]:
         """The type of the handler's second parameter says what can be clicked."""
         return _entering(self.right_clicks, name)
 
-    def control(self, action: str) -> Callable[[H], H]:
+    def control[H: Handler](self, action: str) -> Callable[[H], H]:
         """A button, menu or form, as `views/pages.py` describes.
 
         Messages outlive releases, so an action keeps its name and the order of its arguments.
@@ -56,7 +55,7 @@ class Feature:
         return _entering(self.controls, action)
 
 
-def _entering(table: dict[str, Handler], name: str) -> Callable[[H], H]:
+def _entering[H: Handler](table: dict[str, Handler], name: str) -> Callable[[H], H]:
     def declare(handler: H) -> H:
         table[name] = handler
         return handler

@@ -26,7 +26,7 @@ async def readable(text: str, interaction: discord.Interaction) -> str:
         try:
             async with asyncio.timeout(1.5):  # the first response is still due
                 names |= zip(unknown, await asyncio.gather(*lookups), strict=True)
-        except (TimeoutError, ValueError, discord.HTTPException):
+        except TimeoutError, ValueError, discord.HTTPException:
             raise Refusal("I can't see that member's name. Type it out instead.") from None
 
     def named(tag: re.Match[str]) -> str:

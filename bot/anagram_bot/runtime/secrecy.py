@@ -12,9 +12,7 @@ async def secrets_behind(reply: Reply, text: str, language: str) -> list[str]:
     """
     alphabet = reply.alphabet(language)
     phrase = alphabet.read(text)
-    return [
-        entry.text
-        for entry in await reply.services.entries.names_like(phrase.letters)
-        if hiding.is_one_of(phrase, entry.answers, alphabet)
-        and not (reply.private and entry.user == reply.user)
-    ]
+    alike = await reply.services.entries.names_like(phrase.letters)
+    made = [entry for entry in alike if hiding.is_one_of(phrase, entry.answers, alphabet)]
+    own = {alphabet.read(e.text).letters for e in made if reply.private and e.user == reply.user}
+    return [entry.text for entry in made if alphabet.read(entry.text).letters not in own]

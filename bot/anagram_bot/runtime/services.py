@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import TypeVar
 
 from anagram_bot.runtime.throttle import Throttle
 from anagram_bot.settings import Settings
@@ -15,8 +14,6 @@ from anagram_db.preferences import Preferences
 from anagram_engine.engine import Engine
 from anagram_engine.executor import Executor, Limits, Ticket
 from anagram_engine.query import Rating
-
-T = TypeVar("T")
 
 
 @dataclass(eq=False)
@@ -45,7 +42,7 @@ class Services:
         self._slow_lane = ThreadPoolExecutor(1, "slow-lane")
         self._judge_lane = ThreadPoolExecutor(1, "judge-lane")  # it may wait for a download
 
-    async def in_slow_lane(self, work: Callable[[], T]) -> T:
+    async def in_slow_lane[T](self, work: Callable[[], T]) -> T:
         """For drawing and suggesting: a pile of those must not take the threads that make names."""
         return await asyncio.get_running_loop().run_in_executor(self._slow_lane, work)
 

@@ -3,17 +3,14 @@
 import zlib
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, ParamSpec, TypeVar, cast
+from typing import Any, cast
 
 import numba
-
-P = ParamSpec("P")
-R = TypeVar("R")
 
 SOURCES = zlib.crc32(b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py")))))
 
 
-def compiled(function: Callable[P, R]) -> Callable[P, R]:
+def compiled[**P, R](function: Callable[P, R]) -> Callable[P, R]:
     """The function cannot allocate: its caller brings the arrays that it fills.
 
     That lets numba drop its reference counts, which cost ten times the work itself when a tuple

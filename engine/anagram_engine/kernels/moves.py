@@ -29,7 +29,7 @@ class Moves(NamedTuple):
     bonus: Floats
     lookahead: Floats
 
-    def only(self, which: Ints) -> "Moves":
+    def only(self, which: Ints) -> Moves:
         return Moves._make(column[which] for column in self)
 
     @property

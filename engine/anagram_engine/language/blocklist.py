@@ -126,7 +126,7 @@ class Screen:
             elif is_name(known) and not known.isupper():  # "TV" is nobody
                 terms.add(NAMED)
         return (
-            any(map(blocklist.blocks, words, folded))
+            any(map(blocklist.blocks, words, folded, strict=True))
             or not self._unmistakable.isdisjoint(spelled)
             or blocklist.rules.broken(terms, self.about)
         )

@@ -5,7 +5,6 @@ import threading
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from anagram_engine.errors import Refusal
 from anagram_engine.files import DATA
@@ -15,9 +14,8 @@ from anagram_engine.language.letter_model import LetterModel
 from anagram_engine.language.rules import LONGEST_TERM, NAMED, runs
 from anagram_engine.language.wordlists import read_phrases, read_words
 from anagram_engine.letters import MAX_LETTERS, Alphabet, Phrase, is_name
-
-if TYPE_CHECKING:
-    from anagram_engine.language.lexicon import Lexicon
+lazy from anagram_engine.language import lexicon  # imports numba, which usernames do without
+lazy from anagram_engine.language.lexicon import Lexicon
 
 ENGLISH = "en"
 ENGLISH_FILE = DATA / f"{ENGLISH}{SUFFIX}"
@@ -70,9 +68,7 @@ class Language:
         return Screen(blocklist, frozenset(about), written)
 
     @cached_property
-    def lexicon(self) -> "Lexicon":
-        from anagram_engine.language import lexicon  # imports numba, which usernames do without
-
+    def lexicon(self) -> Lexicon:
         words = lexicon.load(self._archive, self.alphabet)
         known = {word.lower() for word in words.words}
         new = {word.lower(): word for word in self._added if word.lower() not in known}

@@ -34,7 +34,7 @@ class LetterModel:
     codas: list[str]  # and those that end them
 
     @classmethod
-    def load(cls, archive: Archive, alphabet: Alphabet) -> "LetterModel":
+    def load(cls, archive: Archive, alphabet: Alphabet) -> LetterModel:
         letter, trigram, step = (
             archive.array(n).astype("f4") for n in ("letter", "trigram", "step")
         )

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from wordfreq import available_languages, read_cBpack
 
 from anagram_engine.arrays import Bools, Floats, Ints
 from anagram_engine.kernels.ngrams import NGrams, extended
@@ -37,12 +38,12 @@ class Lexicon:
         frequency: Floats,
         ngrams: NGrams,
         observed: tuple[Floats, Floats],
-    ) -> "Lexicon":
+    ) -> Lexicon:
         folded = [alphabet.fold(word) for word in words]
         counts = letter_counts(folded, alphabet)
         return cls(alphabet, words, folded, counts, _names(words), frequency, ngrams, observed)
 
-    def plus(self, words: list[str], frequency: float) -> "Lexicon":
+    def plus(self, words: list[str], frequency: float) -> Lexicon:
         """The lexicon with these words at its end. Their letters must be in the alphabet."""
         if not words:
             return self
@@ -119,8 +120,6 @@ def load(archive: Archive, alphabet: Alphabet) -> Lexicon:
 
 def _english_frequency(words: list[str]) -> Floats:
     """Looked up at each start, as wordfreq's terms discourage shipping exported lists."""
-    from wordfreq import available_languages, read_cBpack
-
     # Read the bands directly: wordfreq's own look-ups keep 50 MB cached for good.
     place = {word.lower(): at for at, word in enumerate(words)}
     frequency = np.full(len(words), RAREST, np.float32)

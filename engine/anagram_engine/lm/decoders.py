@@ -9,10 +9,10 @@ from typing import Any, Protocol
 
 import torch
 from torch import Tensor
-from torch.nn import functional
+from torch.nn import Module, functional
 
 from anagram_engine.lm.attention import MAX_DEPTH, Attention
-from anagram_engine.lm.layers import Linear, Placement
+from anagram_engine.lm.layers import ByteLinear, Linear, Placement
 from anagram_engine.lm.output import Output, OutputLayer
 
 Config = Mapping[str, Any]  # a model's config.json
@@ -71,16 +71,21 @@ class Llama:
 
     can_be_recorded = True
 
-    def __init__(self, config: Config, weights: Weights, device: torch.device) -> None:
+    def __init__(
+        self, config: Config, weights: Weights, device: torch.device, in_bytes: bool = False
+    ) -> None:
+        """`in_bytes` spares the queries, keys and values, which rounding harms most."""
         weights = {name.removeprefix("model."): weight for name, weight in weights.items()}
         place = self.place = Placement.on(device, weights["embed_tokens.weight"].dtype)
 
-        def stage(norm: str, inward: list[str], outward: str) -> tuple[Tensor, Linear, Linear]:
+        def stage(norm: str, inward: list[str], outward: str) -> tuple[Tensor, Module, Module]:
             """Projections of one input are stacked, to make one product of them."""
             stacked = torch.cat([weights[f"{name}_proj.weight"] for name in inward])
-            back = Linear(place, weights[f"{outward}_proj.weight"])
+            coarse = ByteLinear if in_bytes else Linear
+            forth = Linear if "self_attn" in outward else coarse
+            back = coarse(place, weights[f"{outward}_proj.weight"])
             gain = weights[f"{norm}_layernorm.weight"].float() * width**0.5
-            return place(gain, place.products), Linear(place, stacked), back
+            return place(gain, place.products), forth(place, stacked), back
 
         self._heads, self._shared = config["num_attention_heads"], config["num_key_value_heads"]
         width = config["hidden_size"]

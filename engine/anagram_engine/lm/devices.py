@@ -1,6 +1,7 @@
 """Which device the models run on, and what it has to offer."""
 
 import logging
+from typing import NamedTuple
 
 import torch
 
@@ -9,6 +10,18 @@ from anagram_engine.errors import Unavailable
 log = logging.getLogger(__name__)
 
 Device = torch.device
+
+
+class Hardware(NamedTuple):
+    device: Device
+    passed_over: str  # why a GPU that is there is not used, if so
+    free_gib: float  # before any model is loaded
+    has_bfloat16: bool
+
+
+def survey(name: str) -> Hardware:
+    device, passed_over = choose(name)
+    return Hardware(device, passed_over, free_gib(device), has_bfloat16(device))
 
 
 def choose(name: str) -> tuple[Device, str]:
@@ -44,6 +57,12 @@ def has_bfloat16(device: Device) -> bool:
     if device.type == "cuda":
         return torch.cuda.get_device_capability(device) >= (8, 0)
     return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
+
+def gains_from_bytes(device: Device) -> bool:
+    """An x86 CPU multiplies bytes faster than floats. With bfloat16, converting eats the gain."""
+    is_x86 = device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx2"))
+    return is_x86 and torch.backends.mkldnn.is_available() and not has_bfloat16(device)
 
 
 def is_out_of_memory(error: Exception) -> bool:

@@ -2,12 +2,11 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
+
+lazy from huggingface_hub import try_to_load_from_cache
 
 from anagram_engine.errors import Unavailable
 from anagram_engine.files import DATA
-
-T = TypeVar("T")
 
 JUDGE_FILE = DATA / "judge.npz"  # its changes to one of the models below
 
@@ -20,12 +19,12 @@ PINNED = {
 }
 
 
-def fetched(name: str, load: Callable[[bool], T]) -> T:
+def fetched[T](name: str, load: Callable[[bool], T]) -> T:
     """`load` is told whether to stay offline. It tries that first, to need no network."""
     try:
         try:
             return load(True)
-        except (OSError, ValueError):
+        except OSError, ValueError:
             return load(False)
     except Exception as error:  # the network, the disk and a damaged file each have their own
         cause = str(error).partition("\n")[0].rstrip(".")
@@ -37,8 +36,6 @@ def fetched(name: str, load: Callable[[bool], T]) -> T:
 
 def revision(name: str) -> str:
     """What tells this model's weights on disk from others', without loading them."""
-    from huggingface_hub import try_to_load_from_cache
-
     if Path(name).is_dir():
         files = sorted(Path(name).iterdir())
         return repr([(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files])

@@ -22,7 +22,7 @@ class Placement:
     pads: bool  # a GPU plans or records each shape that it meets, so it should meet few
 
     @classmethod
-    def on(cls, device: torch.device, stored: torch.dtype) -> "Placement":
+    def on(cls, device: torch.device, stored: torch.dtype) -> Placement:
         half = torch.bfloat16 if stored == torch.bfloat16 else torch.float16
         if device.type == "cuda" and half == torch.float16:
             products = half
@@ -75,3 +75,27 @@ class Linear(nn.Module):
         else:
             out = nn.functional.linear(*operands)
         return out.to(rows.dtype)
+
+
+class ByteLinear(nn.Module):
+    """A linear layer in 8-bit integers, with a scale for each row and each output."""
+
+    ZERO = 128  # rows are unsigned bytes
+    WEIGHT_RANGE = 63  # not 127: AVX2 adds two products in 16 bits, which would overflow
+
+    def __init__(self, _: Placement, weight: Tensor) -> None:
+        super().__init__()
+        self._scales = weight.float().abs().amax(1) / self.WEIGHT_RANGE
+        whole = (weight / self._scales[:, None]).round().to(torch.int8)
+        self._weight = torch.ops.onednn.qlinear_prepack(whole, [64, weight.shape[1]])
+        self._zeros = torch.zeros(len(weight), dtype=torch.long)
+        self._offset = torch.tensor(self.ZERO + 0.5)  # so that truncating rounds
+
+    def forward(self, rows: Tensor) -> Tensor:
+        scales = rows.abs().amax(1, keepdim=True).div_(self.ZERO - 1)
+        whole = torch.addcdiv(self._offset, rows, scales).to(torch.uint8)
+        operands = whole, 1.0, self.ZERO, self._weight, self._scales, self._zeros, None
+        out: Tensor = torch.ops.onednn.qlinear_pointwise.default(
+            *operands, 1.0, 0, torch.float32, "none", [], ""
+        )
+        return out.mul_(scales)

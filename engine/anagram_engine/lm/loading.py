@@ -10,10 +10,12 @@ from huggingface_hub import hf_hub_download
 from safetensors.torch import load_file
 from tokenizers import Tokenizer
 
+from anagram_engine.lm import devices
 from anagram_engine.lm.decoders import DECODERS, Config, Decoder, Llama, Weights
 from anagram_engine.lm.hub import JUDGE_FILE, PINNED, fetched
 from anagram_engine.lm.language_model import LanguageModel
 from anagram_engine.lm.output import Head
+lazy from anagram_engine.lm.pretrained import AnyDecoder, pretrained
 
 
 def directly(name: str, device: torch.device) -> LanguageModel:
@@ -39,9 +41,8 @@ def judge(device: torch.device) -> LanguageModel:
             changed[name] = (
                 weights[name].float().addmm_(tensor(f"{layer}.up"), tensor(f"{layer}.down"))
             )
-        decoder: Decoder = Llama(
-            {**config, "num_hidden_layers": int(arrays["layers"])}, changed, device
-        )
+        shallow = {**config, "num_hidden_layers": int(arrays["layers"])}
+        decoder: Decoder = Llama(shallow, changed, device, devices.gains_from_bytes(device))
         decoder.output = Head(decoder.place, tensor("head.weight"), tensor("head.bias"))
         return decoder
 
@@ -64,8 +65,6 @@ def _from_hub(
 
 
 def by_transformers(name: str, device: torch.device) -> LanguageModel:
-    from anagram_engine.lm.pretrained import AnyDecoder, pretrained
-
     network, tokenizer = pretrained(name)
     opener = tokenizer.eos_token_id if tokenizer.bos_token_id is None else tokenizer.bos_token_id
     return LanguageModel(AnyDecoder(network, device), tokenizer.backend_tokenizer, opener)

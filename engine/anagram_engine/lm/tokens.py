@@ -8,13 +8,11 @@ import math
 from collections.abc import Generator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from typing import Any, Protocol, TypeVar, cast
+from typing import Any, Protocol, cast
 
 import numpy as np
 
 from anagram_engine.arrays import Floats, Ints
-
-T = TypeVar("T")
 
 
 class CausalModel(Protocol):
@@ -25,9 +23,9 @@ class CausalModel(Protocol):
 
     def spell(self, words: Sequence[str]) -> list[tuple[int, ...]]: ...
 
-    def answer(self, questions: Sequence["Question"]) -> list[Floats]: ...
+    def answer(self, questions: Sequence[Question]) -> list[Floats]: ...
 
-    def release(self, tree: "Tree") -> None: ...
+    def release(self, tree: Tree) -> None: ...
 
 
 class Tree:
@@ -53,7 +51,7 @@ class Tree:
     def computed(self) -> int:
         return len(self.slots)
 
-    def __enter__(self) -> "Tree":
+    def __enter__(self) -> Tree:
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -90,10 +88,10 @@ class Question:
         return int(self.nodes.max()) + 1
 
 
-Steps = Generator[Question | None, Any, T]  # a question is sent `Floats`; None is a pause
+type Steps[T] = Generator[Question | None, Any, T]  # a question is sent `Floats`; None is a pause
 
 
-def in_parts(steps: Steps[T]) -> Steps[T]:
+def in_parts[T](steps: Steps[T]) -> Steps[T]:
     """The same search, but no question takes a model more than one pass."""
     with closing(steps):
         reply = None
@@ -124,7 +122,7 @@ def sequence_scores(tree: Tree, start: int, sequences: Sequence[Sequence[int]]) 
     return np.bincount(owners, steps).astype(np.float64)
 
 
-def run(steps: Steps[T]) -> T:
+def run[T](steps: Steps[T]) -> T:
     """Drive one search by itself."""
     with closing(steps):
         try:

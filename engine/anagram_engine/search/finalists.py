@@ -44,7 +44,7 @@ class Finalists:
     def allows(self, words: Ints) -> bool:
         return self.puzzle.allows(*(self.puzzle.words[w] for w in words[words > EDGE].tolist()))
 
-    def above(self, others: "Finalists") -> "Finalists":
+    def above(self, others: Finalists) -> Finalists:
         """These and then the others, whose scores come from weaker models and so are lowered."""
         both = Finalists(self.puzzle, self.sentences, others.sentences)
         drop = others.sentences["score"].max(initial=-np.inf)

@@ -70,24 +70,24 @@ class Puzzle:
         said = ([self.words[word] for word in row if word > 0] for row in rows.tolist())
         return np.fromiter(map(self.steering.blocklist.total_risk, said), float)
 
-    def with_bonus(self, extra: Floats) -> "Puzzle":
+    def with_bonus(self, extra: Floats) -> Puzzle:
         packed = self.packed._replace(bonus=(self.packed.bonus + extra).astype(np.float32))
         return replace(self, packed=packed)
 
-    def with_usual_bonuses(self) -> "Puzzle":
+    def with_usual_bonuses(self) -> Puzzle:
         """A puzzle starts with none, as the published methods have it."""
         bonus = -RARITY * self.frequency + np.where(self.is_name, NAME, 0)
         bonus += self.echo + RISK * self.risk
         bonus[EDGE] = 0
         return self.with_bonus(bonus)
 
-    def with_common_words(self) -> "Puzzle":
+    def with_common_words(self) -> Puzzle:
         """Rare words get nothing back and names cost more: they seldom say anything apt."""
         extra = RARITY * self.frequency + np.where(self.is_name, 3 * NAME, 0)
         extra[EDGE] = 0
         return self.with_bonus(extra)
 
-    def with_student(self) -> "Puzzle":
+    def with_student(self) -> Puzzle:
         network, bonus = student.of(self.words)
         bonus = (bonus + self.echo + RISK * self.risk).astype(np.float32)
         return replace(self, packed=self.packed._replace(student=network, bonus=bonus))

@@ -54,7 +54,7 @@ def read(
     blocklist, required = language.blocklist.plus(blocked), opening + included
     folded = list(map(fold, required))
     spelled_out = runs(folded[:MAX_LETTERS], MAX_LETTERS)  # as in "s l u r"
-    if any(map(blocklist.blocks, required, folded)) or spelled_out & blocklist.words:
+    if any(map(blocklist.blocks, required, folded, strict=True)) or spelled_out & blocklist.words:
         raise Refusal("One of the required words is on the blocked list. Choose another.")
 
     free = phrase.letters

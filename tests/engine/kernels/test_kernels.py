@@ -22,8 +22,8 @@ def test_the_table_of_completions_agrees_with_recursion(engine):
         ways = [
             (gain + after[0], 1 + after[1])
             for word, gain in spent
-            if all(map(operator.le, word, bag))
-            and (after := complete(tuple(map(operator.sub, bag, word))))[0] > -math.inf
+            if all(map(operator.le, word, bag, strict=True))
+            and (after := complete(tuple(map(operator.sub, bag, word, strict=True))))[0] > -math.inf
         ]
         if not ways:
             return (-math.inf, 100) if any(bag) else (0, 0)

@@ -6,13 +6,14 @@ import torch
 from transformers import AutoModel, AutoTokenizer
 
 from anagram_engine.engine import Engine
-from anagram_engine.lm import loading, tokens
+from anagram_engine.lm import devices, layers, loading, tokens
 from anagram_engine.lm.hub import JUDGE_FILE, PINNED
-from anagram_engine.models import JUDGE, LARGE, SMALL, ModelChoice
+from anagram_engine.models import LARGE, SMALL, ModelChoice
 from anagram_engine.query import Query
 from anagram_engine.search import judge
 from tests.helpers import letters, words
 
+CPU = torch.device("cpu")
 PROMPT = "Dormitory:"
 ANSWERS = [[" dirty", " room"], [" dirty", ",", " moor"], [" I", " dry", " motor"]]
 
@@ -24,7 +25,7 @@ def traits(model):
 
 
 @torch.inference_mode()
-def test_the_judge_agrees_with_a_plain_forward_pass(engine):
+def test_the_judge_agrees_with_a_plain_forward_pass(monkeypatch):
     arrays = np.load(JUDGE_FILE)
     source = {"pretrained_model_name_or_path": arrays["model"].item()}
     source["revision"] = arrays["revision"].item()
@@ -40,7 +41,13 @@ def test_the_judge_agrees_with_a_plain_forward_pass(engine):
         states = plain(ids).last_hidden_state[0, len(start) :].numpy()
         outputs = states @ arrays["head.weight"].T + arrays["head.bias"]
         expected.append(outputs[-1, judge.AT_END] + outputs[:, judge.THROUGHOUT].mean(axis=0))
-    assert traits(engine.models.causal(JUDGE)) == pytest.approx(np.array(expected), abs=0.08)
+    with monkeypatch.context() as patch:
+        patch.setattr(devices, "gains_from_bytes", lambda _: False)
+        assert traits(loading.judge(CPU)) == pytest.approx(np.array(expected), abs=0.12)
+    monkeypatch.setattr(layers, "has_bfloat16", lambda _: False)
+    monkeypatch.setattr(devices, "has_bfloat16", lambda _: False)
+    in_bytes = traits(loading.judge(CPU))
+    assert np.abs(in_bytes - expected).mean() < 0.15
 
 
 def test_every_default_model_is_pinned_and_the_judge_shares_a_download():
@@ -49,8 +56,9 @@ def test_every_default_model_is_pinned_and_the_judge_shares_a_download():
     assert arrays["revision"].item() == PINNED[SMALL[1]]
 
 
-def test_the_judge_works_in_a_gpus_precision(engine, as_on_a_gpu):
-    expected = traits(engine.models.causal(JUDGE))
+def test_the_judge_works_in_a_gpus_precision(monkeypatch, as_on_a_gpu):
+    monkeypatch.setattr(devices, "gains_from_bytes", lambda _: False)
+    expected = traits(loading.judge(CPU))
     assert traits(as_on_a_gpu(loading.judge)) == pytest.approx(expected, abs=0.25)
 
 

@@ -53,7 +53,7 @@ class Lattice(NamedTuple):
     endings: Endings
     known: KnownSentences = NONE_KNOWN
 
-    def knowing(self, finalists: Finalists) -> "Lattice":
+    def knowing(self, finalists: Finalists) -> Lattice:
         """The lattice with exact trigram lookaheads along the sentences that the trigram found."""
         words = finalists.sentences["words"].T
         order = np.lexsort(words[words.any(axis=1).sum() :: -1])

@@ -79,7 +79,9 @@ def _read(
     else:
         last = words[np.arange(len(words)), lengths - 1]
         spelled, paid = word_tokens.words(last.tolist(), (lengths == 1).tolist()), 1
-    paths = [path[paid:] for path in map(tree.path, branches["node"].tolist(), spelled)]
+    paths = [
+        path[paid:] for path in map(tree.path, branches["node"].tolist(), spelled, strict=True)
+    ]
     ends = np.array([path[-1] for path in paths])
     nodes = np.array([node for path in paths for node in path[:-1]], int)
     owed = np.array([token for word in spelled for token in word[paid:]], int)
@@ -133,4 +135,4 @@ def _with_commas(beam: Records, moves: Moves, puzzle: Puzzle) -> Moves:
     ngram, bonus = beam["ngram"][prefixes], beam["bonus"][prefixes]
     lookahead = estimate - ngram - bonus + COMMA_DELAY
     commas = prefixes, np.full(len(prefixes), COMMA), ngram + COMMA_NGRAM, bonus, lookahead
-    return Moves._make(map(np.append, moves, commas))
+    return Moves._make(map(np.append, moves, commas, strict=True))

@@ -1,6 +1,6 @@
 """How wide each stage of a search is."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from anagram_engine.query import Rank
 
@@ -16,8 +16,9 @@ class Plan(NamedTuple):
     guided: int  # the width of the beam that the judge guides, which only long inputs get
     associates: bool = True  # the rescorer says which words suit the input
 
-    def scaled(self, by: float, *stages: str) -> "Plan":
-        return self._replace(**{stage: int(getattr(self, stage) * by) for stage in stages})
+    def scaled(self, by: float, *stages: str) -> Plan:
+        widths: dict[str, Any] = {stage: int(getattr(self, stage) * by) for stage in stages}
+        return self._replace(**widths)
 
 
 # In rising order. Nobody can ask for the first; a long queue falls back on it.

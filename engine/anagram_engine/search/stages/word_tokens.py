@@ -22,7 +22,9 @@ class WordTokens:
 
     def words(self, words: Sequence[int], firsts: Iterable[bool]) -> list[tuple[int, ...]]:
         """`firsts` says of each word whether it opens a sentence."""
-        return self._model.spell(list(map(partial(piece, self.puzzle), words, firsts)))
+        return self._model.spell(
+            list(map(partial(piece, self.puzzle), words, firsts, strict=False))
+        )
 
     def heads(self, words: Ints, first: bool) -> tuple[Ints, Ints]:
         """Each word's first token, and how many it has."""
