@@ -11,13 +11,14 @@ from anagram_db.connecting import sqlite_url
 from anagram_db.database import Database
 from anagram_db.entries import Entries
 from anagram_db.preferences import Preferences
+from anagram_db.scores import Score, Scores
 from anagram_engine.engine import Engine
 from anagram_engine.query import NameQuery, Query
 
 RELEASED = Path(__file__).with_name("released")
 
 
-@pytest.mark.parametrize("schema", ["0001", "0002"])
+@pytest.mark.parametrize("schema", ["0001", "0002", "0003"])
 async def test_each_schema_opens_whole(tmp_path, schema):
     copy = shutil.copy(RELEASED / f"schema-{schema}.db", tmp_path)
     database = await Database.open(sqlite_url(copy), "01" * 32, tmp_path / "key")
@@ -33,17 +34,28 @@ async def test_each_schema_opens_whole(tmp_path, schema):
     assert preferences.get("server 2") == {"private": True}
 
 
-async def test_the_first_schema_is_migrated_on_postgresql(tmp_path, postgres):
+async def test_scores_and_riddles_of_schema_0003_open(tmp_path):
+    copy = shutil.copy(RELEASED / "schema-0003.db", tmp_path)
+    database = await Database.open(sqlite_url(copy), "01" * 32, tmp_path / "key")
+    table, (riddle,) = await Scores(database).table(2), await Entries(database).open_riddles(2, 0)
+    await database.close()
+    assert table == [Score(3, 2, points=7, solved=1)]
+    assert (riddle.text, riddle.category, riddle.hints) == ("Polar bear", "animals", 1)
+
+
+@pytest.mark.parametrize("schema", ["0001", "0002"])
+async def test_earlier_schemas_are_migrated_on_postgresql(tmp_path, postgres, schema):
     key = "01" * 32, tmp_path / "key"
-    source = await Database.open(sqlite_url(RELEASED / "schema-0001.db"), *key, "read only")
-    old = await Database.open(postgres, *key, revision="0001")
+    source = await Database.open(sqlite_url(RELEASED / f"schema-{schema}.db"), *key, "read only")
+    old = await Database.open(postgres, *key, revision=schema)
     await maintenance.copy(source, old)
     new = await Database.open(postgres, *key)
     (favorite,) = await Entries(new).names_like("Mality Cove")
+    assert await Scores(new).award(1, 2, 10, 1, None)
     rows = await maintenance.verify(new)
     for database in source, old, new:
         await database.close()
-    assert (favorite.text, rows) == ("i love my cat", 4)
+    assert (favorite.text, rows) == ("i love my cat", 6)
 
 
 def test_language_format_1_opens():

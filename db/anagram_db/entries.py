@@ -1,4 +1,4 @@
-"""What is kept for each user: history, favorites, posted riddles and recent searches in them."""
+"""What is kept for each user: history, favorites, posted riddles, and what buttons refer to."""
 
 import asyncio
 import json
@@ -14,13 +14,15 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from anagram_db.database import Database, now
 from anagram_db.errors import Full, Unreadable
-from anagram_db.tables import cache, entries
+from anagram_db.tables import cache, entries, scores
 from anagram_db.vault import Vault
 
-Shelf = Literal["history", "favorites", "riddles", "searches"]
+# The last four hold only the most recent: searches in the first three, puzzles whose pages can be
+# turned, anagrams and riddles in the making, and the bot's own riddles, which a place owns.
+Shelf = Literal["history", "favorites", "riddles", "searches", "solves", "drafts", "games"]
 
 LIMITS: dict[Shelf, int] = {"history": 20_000, "favorites": 5_000, "riddles": 5_000}
-RECENT_SEARCHES = 20
+RECENT: dict[Shelf, int] = {"searches": 20, "solves": 20, "drafts": 20, "games": 300}
 SEARCHED_ANSWERS = 10  # of a find; its later ones were probably never looked at
 
 
@@ -36,6 +38,13 @@ class Entry:
     note: str = ""
     remarks: list[str] = field(default_factory=list)  # the small print under a result
     screened: bool = False  # its answers were checked for harm as whole phrases
+    near: list[str] = field(default_factory=list)  # near anagrams, as they are shown
+    other_names: list[str] = field(default_factory=list)  # of the member whose name this is
+    other_language: str = ""  # one that its letters or its user's locale point to
+    place: int = 0  # for a riddle: the server, or the channel outside any, that it was posted in
+    category: str = ""
+    difficulty: str = ""
+    hints: int = 0
     id: str = field(default_factory=lambda: secrets.token_hex(12))
     created: int = field(default_factory=now)  # microseconds since 1970
 
@@ -72,6 +81,7 @@ def sealed(entry: Entry, vault: Vault) -> dict[str, bytes | None]:
     return {
         "owner": owner,
         "letters": letters_digest(entry, vault),
+        "place": vault.digest(f"place {entry.place}") if entry.place else None,
         "label": vault.seal(label, owner),
         "body": vault.seal(body, owner),
     }
@@ -79,6 +89,12 @@ def sealed(entry: Entry, vault: Vault) -> dict[str, bytes | None]:
 
 def opened(row: Row[*tuple[Any, ...]], vault: Vault) -> Entry:
     return Entry(**json.loads(vault.open(row.body, row.owner)))
+
+
+async def close_riddle(connection: AsyncConnection, id: str) -> bool:
+    """True for the first caller only."""
+    claim = entries.update().where(entries.c.id == id, ~entries.c.solved).values(solved=True)
+    return bool((await connection.execute(claim)).rowcount)
 
 
 class Entries:
@@ -93,9 +109,9 @@ class Entries:
         """False if an entry with this id is there already."""
         shelf = self._of(entry.user, entry.shelf)
         async with self._database.writing() as connection:
-            if entry.shelf == "searches":
+            if entry.shelf in RECENT:
                 newest = select(entries.c.id).where(shelf).order_by(entries.c.created.desc())
-                stale = entries.c.id.in_(newest.offset(RECENT_SEARCHES - 1))
+                stale = entries.c.id.in_(newest.offset(RECENT[entry.shelf] - 1))
                 await connection.execute(entries.delete().where(stale))
             elif await self._count(connection, shelf) >= LIMITS[entry.shelf]:
                 raise Full(LIMITS[entry.shelf])
@@ -124,7 +140,9 @@ class Entries:
         async with self._database.reading() as connection:
             found = await self._load(connection, entries.c.id == id, reader)
         for entry in found:
-            shown = entry.shelf == "riddles" or (entry.shelf == "history" and not entry.private)
+            shown = entry.shelf in ("riddles", "games") or (
+                entry.shelf in ("history", "solves") and not entry.private
+            )
             if entry.user == reader or (shared and shown):
                 return entry
         return None
@@ -169,18 +187,25 @@ class Entries:
             return await self._load(connection, self._of(user), user)
 
     async def solved(self, user: int) -> set[str]:
-        """The ids of the user's riddles that someone has guessed."""
+        """The ids of the user's riddles that have been solved or revealed."""
         ids = select(entries.c.id).where(self._of(user, "riddles"), entries.c.solved)
         async with self._database.reading() as connection:
             return set(await connection.scalars(ids))
 
-    async def solve(self, riddle: str) -> bool:
-        """True for the first caller only."""
-        claim = (
-            entries.update().where(entries.c.id == riddle, ~entries.c.solved).values(solved=True)
-        )
+    async def close(self, riddle: str) -> bool:
         async with self._database.writing() as connection:
-            return bool((await connection.execute(claim)).rowcount)
+            return await close_riddle(connection, riddle)
+
+    async def is_open(self, riddle: str) -> bool:
+        async with self._database.reading() as connection:
+            return bool(await self._count(connection, (entries.c.id == riddle) & ~entries.c.solved))
+
+    async def open_riddles(self, place: int, since: int) -> list[Entry]:
+        here = entries.c.place == self._vault.digest(f"place {place}")
+        async with self._database.reading() as connection:
+            return await self._load(
+                connection, here & ~entries.c.solved & (entries.c.created > since)
+            )
 
     async def discard(self, entry: Entry) -> None:
         """Take back an entry that came to nothing."""
@@ -188,7 +213,7 @@ class Entries:
             await connection.execute(entries.delete().where(entries.c.id == entry.id))
 
     async def forget(self, user: int, ids: Sequence[str] | None = None) -> bool:
-        """Erase these entries, or all, with their cached results and the user's searches.
+        """Erase these entries, or all and the scores, with cached results and searches.
 
         False if traces stay on the disk for now: see `Database.scrub`.
         """
@@ -199,6 +224,9 @@ class Entries:
             results = cache.c.key.in_(select(entries.c.cache_key).where(which))
             await connection.execute(cache.delete().where(results))
             await connection.execute(entries.delete().where(which))
+            if ids is None:
+                owner = self._vault.digest(f"user {user}")
+                await connection.execute(scores.delete().where(scores.c.owner == owner))
         return await self._database.scrub()
 
     async def _count(self, connection: AsyncConnection, which: ColumnElement[bool]) -> int:

@@ -14,14 +14,15 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from anagram_db import entries as entry_rows
 from anagram_db import preferences as preference_rows
 from anagram_db import schema
+from anagram_db import scores as score_rows
 from anagram_db.connecting import file_of, sqlite_url
 from anagram_db.database import KEY_CHECK, Database, name_of
 from anagram_db.errors import StorageError, Unreadable
-from anagram_db.tables import cache, entries, key_check, preferences
+from anagram_db.tables import cache, entries, key_check, preferences, scores
 from anagram_db.vault import Vault
 
 BATCH = 2000  # rows
-DATA = entries, preferences, cache
+DATA = entries, preferences, cache, scores
 
 AnyRow = Row[*tuple[Any, ...]]
 
@@ -40,7 +41,9 @@ def _is_sound(table: Table, row: AnyRow, vault: Vault) -> bool:
             entry = entry_rows.opened(row, vault)
             vault.open(row.label, row.owner)
             return (entry.id, entry.shelf, entry.created) == (row.id, row.shelf, row.created)
-        if table is preferences:
+        if table is scores:
+            score_rows.opened(row, vault)
+        elif table is preferences:
             vault.open(row.body, row.scope)
         else:
             vault.open(row.value, row.key)
@@ -156,5 +159,9 @@ async def rotate(database: Database, new: Vault) -> None:
             scope, values = json.loads(old.open(row.body, row.scope))
             this = preferences.update().where(preferences.c.scope == row.scope)
             await connection.execute(this.values(preference_rows.sealed(scope, values, new)))
+        if rows := (await connection.execute(select(scores))).all():
+            await connection.execute(scores.delete())
+            resealed = [score_rows.sealed(score_rows.opened(row, old), new) for row in rows]
+            await connection.execute(scores.insert(), resealed)
     database.vault = new
     await database.scrub()

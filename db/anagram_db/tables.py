@@ -25,6 +25,7 @@ entries = Table(
     Column("solved", Boolean, nullable=False),
     Column("cache_key", LargeBinary),  # so that forgetting an entry forgets its cached result
     Column("letters", LargeBinary, index=True),  # of a username, so that a `find` can know it
+    Column("place", LargeBinary, index=True),  # where a riddle was posted
     Column("label", LargeBinary, nullable=False),  # the short text that a search reads
     Column("body", LargeBinary, nullable=False),
     Index("ix_entries_shelf", "owner", "shelf", "created"),
@@ -34,5 +35,13 @@ preferences = Table(
     "preferences",
     metadata,
     Column("scope", LargeBinary, primary_key=True),  # a user or a server
+    Column("body", LargeBinary, nullable=False),
+)
+
+scores = Table(
+    "scores",
+    metadata,
+    Column("owner", LargeBinary, primary_key=True),
+    Column("place", LargeBinary, primary_key=True, index=True),
     Column("body", LargeBinary, nullable=False),
 )

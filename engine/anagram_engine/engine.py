@@ -3,15 +3,21 @@
 import threading
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
 from pathlib import Path
 
-from anagram_engine.language.languages import ENGLISH, Languages
+from anagram_engine import near, solver
+from anagram_engine.language.catalog import ENGLISH
+from anagram_engine.language.languages import Languages
+from anagram_engine.letters import split_words
 from anagram_engine.lm.tokens import run
 from anagram_engine.models import JUDGE, ModelChoice, Models
-from anagram_engine.query import Query, Rating, Result
+from anagram_engine.query import USUAL_COUNT, Near, Query, Rating, Result, Solutions, SolveQuery
 from anagram_engine.search import judge, puzzle, steering, suggestions
 from anagram_engine.search.methods.method import Method, choose
 from anagram_engine.search.search import Search
+
+FEW = 3  # exact anagrams, under which near ones are offered
 
 
 class Engine:
@@ -71,6 +77,37 @@ class Engine:
         problem = puzzle.build(query, steering.read(query, language, blocked, secrets), language)
         start = language.alphabet.read(prefix).letters
         return suggestions.suggest(problem.with_usual_bonuses(), start, count)
+
+    def solve(self, query: SolveQuery) -> Solutions:
+        """Every answer to a puzzle. Any thread may ask, at any time."""
+        return solver.solve(query, self.languages[query.language])
+
+    def near(
+        self, query: Query, exact: int = 0, blocked: Sequence[str] = (), secrets: Sequence[str] = ()
+    ) -> list[Near]:
+        """Near anagrams, for a query with no steering that had few `exact` ones. For any thread."""
+        plain = Query(
+            query.text, query.count, query.effort, query.rank, query.method, query.language
+        )
+        if exact >= min(query.count, FEW) or query != plain or self.method(query).is_as_published:
+            return []
+        language = self.languages[query.language]
+        phrase = language.read(query.text)
+
+        def find(text: str) -> list[str]:
+            quick = Query(text, 1, "quick", method="ngram", language=query.language)
+            return [a.text for a in run(self.prepare(quick, blocked, secrets).steps()).answers]
+
+        screen = language.screen(phrase, language.blocklist.plus(blocked))
+        candidates = near.candidates(phrase, language, find, blocked, secrets)
+        allowed = (each for each in candidates if not screen.stops(split_words(each.text)))
+        found = list(dict.fromkeys(islice(allowed, USUAL_COUNT)))
+        if found and JUDGE in self.method(query).model_names:
+            ratings = self.rate_all(query.text, [each.text for each in found])
+            found = [
+                each for each, rating in zip(found, ratings, strict=True) if not rating.harmful
+            ]
+        return found
 
     def rate(self, text: str, answer: str) -> Rating:
         """The judge's opinion of an English answer. Any thread may ask, at any time."""

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from anagram_engine.errors import Unavailable
-from anagram_engine.language.languages import ENGLISH
+from anagram_engine.language.catalog import ENGLISH
 from anagram_engine.lm import environment
 from anagram_engine.lm.tokens import CausalModel
 lazy from anagram_engine.lm import cores, devices, loading

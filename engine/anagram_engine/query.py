@@ -13,6 +13,8 @@ Rank = Literal["best", "natural", "apt"]
 MethodName = Literal["neural", "dfs", "ngram"]  # the files in search/methods
 NGramModel = Literal["smoothed", "bigram", "trigram"]
 Style = Literal["auto", "word", "person", "handle"]
+Separator = Literal["_", ".", "none"]
+Gender = Literal["any", "feminine", "masculine"]
 
 USUAL_COUNT, MAX_COUNT = 5, 100
 Count = Annotated[int, About("How many to show.", least=1, most=MAX_COUNT)]
@@ -70,17 +72,53 @@ class NameQuery:
     secret: Annotated[str, About("The phrase to hide. Only you see it.")]
     count: Count = USUAL_COUNT
     style: Annotated[
-        Style, About("word is velorim, person is Mira Voldet, handle is mira_voldet.")
+        Style,
+        About("word is velorim, person is a real name such as Nora Blake, handle is mira_voldet."),
     ] = "auto"
     prefix: Annotated[str, About("A letter or letters to start with.")] = ""
     seed: Annotated[int | None, About("The same number gives the same names.")] = None
     language: Annotated[str, About("The language that the names should sound like.")] = "en"
+    first: Annotated[str, About("The given name to use.")] = ""
+    parts: Annotated[int | None, About("How many parts a name has.", least=1, most=8)] = None
+    separator: Annotated[Separator | None, About("What stands between a handle's parts.")] = None
+    gender: Annotated[Gender, About("Which way the given name leans.")] = "any"
+
+
+@dataclass(frozen=True, repr=False)
+class SolveQuery:
+    letters: Annotated[str, About("The letters. ? or _ is a blank; (5,4) gives word lengths.")]
+    pattern: Annotated[str, About("Known letters, with ? for the others, such as r??a????.")] = ""
+    lengths: Annotated[str, About("The lengths of the answer's words, such as 5,4.")] = ""
+    partial: Annotated[bool, About("Find words from only some of the letters too.")] = False
+    names: Annotated[bool, About("Whether proper names may appear.")] = False
+    count: Annotated[int, About("How many to show.", least=1, most=1000)] = 25
+    language: Annotated[str, About("The language of the answers.")] = "en"
 
 
 @dataclass(frozen=True)
 class Answer:
     text: str
     score: float  # higher is better; comparable within one result
+
+
+@dataclass(frozen=True)
+class Near:
+    """An anagram of the input with one letter more or less."""
+
+    text: str
+    added: str
+    removed: str
+
+
+@dataclass(frozen=True)
+class Solution(Answer):
+    blanks: str  # the letters that the blanks became
+
+
+@dataclass(frozen=True)
+class Solutions:
+    answers: tuple[Solution, ...]
+    total: int  # answers that the harm rules stop are taken off it only as they are reached
 
 
 @dataclass(frozen=True)

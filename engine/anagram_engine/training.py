@@ -10,7 +10,15 @@ import numpy as np
 from anagram_engine.arrays import Floats, Ints
 from anagram_engine.errors import Refusal
 from anagram_engine.kernels.ngrams import EDGE, NGrams, row_starts
-from anagram_engine.language import archive, corpus, letter_model, lexicon
+from anagram_engine.language import (
+    archive,
+    blocklist,
+    catalog,
+    corpus,
+    grammar,
+    letter_model,
+    lexicon,
+)
 from anagram_engine.language.corpus import UNKNOWN
 
 DISCOUNT = 0.8
@@ -23,6 +31,7 @@ class Trained:
     alphabet: str
     tokens: int
     words: int
+    has_filter: bool  # the package lists this language's offensive words
 
 
 def train(
@@ -37,7 +46,9 @@ def train(
         raise Refusal("A language code looks like sv, fr or en-dickens.")
     spellings, ids = corpus.read(files, encoding)
     alphabet = corpus.alphabet_of(code, spellings, ids, own_letters)
-    words, ids = corpus.words_of(spellings, ids, alphabet)
+    base = code.partition("-")[0]
+    short_words = grammar.short_words(base) if base in catalog.READY else set()
+    words, ids = corpus.words_of(spellings, ids, alphabet, short_words)
     if not 1 < len(words) < MAX_WORDS:
         raise Refusal(f"Those files hold {len(words) - 1} usable words; 1 to {MAX_WORDS} will do.")
     ngrams, observed_pair, observed_triple = count(ids, len(words))
@@ -54,7 +65,7 @@ def train(
         **letters.packed(),
         **lexicon.packed(ngrams),
     )
-    return Trained(file, alphabet.letters, int(uses.sum()), len(words) - 1)
+    return Trained(file, alphabet.letters, int(uses.sum()), len(words) - 1, blocklist.covers(code))
 
 
 def count(ids: Ints, size: int) -> tuple[NGrams, Floats, Floats]:

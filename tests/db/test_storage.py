@@ -17,6 +17,7 @@ from anagram_db.database import Database
 from anagram_db.entries import Entries, Entry
 from anagram_db.errors import Full, StaleKey, StorageError
 from anagram_db.preferences import Preferences
+from anagram_db.scores import Scores
 from anagram_db.vault import Vault
 
 ANN, BEN = 111111111111111111, 222222222222222222
@@ -84,9 +85,10 @@ async def test_nothing_is_stored_in_the_clear_and_forgetting_leaves_no_row(datab
     await entries.add(first := entry(note="golden note"))
     await Cache(database, 5).put("golden key", ["golden value"], first.id)
     await preferences.set(f"user {ANN}", {"language": "golden"})
+    await Scores(database).award(ANN, BEN, 10, 1, None)
     rows = await contents(database)
-    assert len(rows) == 3
-    assert not any(clear in repr(rows) for clear in ("golden", "Pegles", str(ANN)))
+    assert len(rows) == 5
+    assert not any(clear in repr(rows) for clear in ("golden", "Pegles", str(ANN), str(BEN)))
     await preferences.set(f"user {ANN}", {})
     await entries.forget(ANN)
     assert await contents(database) == []
@@ -134,15 +136,18 @@ async def test_a_full_shelf_refuses_and_keeps_what_it_has(database, monkeypatch)
 
 
 async def test_a_riddle_has_one_first_solver(database):
-    entries = Entries(database)
+    entries, scores = Entries(database), Scores(database)
     await entries.add(riddle := entry(shelf="riddles"))
-    assert sum(await asyncio.gather(*(entries.solve(riddle.id) for _ in range(8)))) == 1
+    assert sum(await asyncio.gather(*(scores.award(n, 5, 10, 1, riddle.id) for n in range(8)))) == 1
+    assert [(score.points, score.solved) for score in await scores.table(5)] == [(10, 1)]
+    assert not await entries.is_open(riddle.id)
 
 
 async def test_a_backup_holds_every_row(database, connect, tmp_path):
     await Entries(database).add(source := entry())
     await Cache(database, 5).put("key", [1], source.id)
     await Preferences(database).set("server 1", {"private": True})
+    await Scores(database).award(ANN, 5, 10, 1, None)
     await maintenance.back_up(database, tmp_path / "copy.db", None, tmp_path / "key")
     copy = await connect(at=sqlite_url(tmp_path / "copy.db"))
     assert await contents(copy) == await contents(database)
@@ -152,6 +157,7 @@ async def test_rotation_keeps_everything_and_locks_out_the_old_key(database, con
     stale, new_key = Entries(await connect()), secrets.token_hex(32)
     await stale.add(kept := entry())
     await Preferences(database).set("server 1", {"private": True})
+    await Scores(database).award(ANN, 5, 10, 1, None)
     await maintenance.rotate(database, Vault(new_key))
     for use in stale.add(entry()), stale.everything(ANN):
         with pytest.raises(StaleKey):
@@ -160,7 +166,18 @@ async def test_rotation_keeps_everything_and_locks_out_the_old_key(database, con
     await (preferences := Preferences(reopened)).refresh()
     assert await Entries(reopened).page(ANN, "history", "golden", 0, 5) == ([kept], 1)
     assert await Entries(reopened).names_like("DOPLAN_pegles7") == [kept]
+    assert [score.points for score in await Scores(reopened).table(5)] == [10]
     assert preferences.get("server 1") == {"private": True}
+
+
+async def test_a_streak_counts_days_in_a_row_and_a_daily_riddle_scores_once(database):
+    scores, streaks = Scores(database), []
+    for day in 10, 11, 12, 14:
+        assert sum(await asyncio.gather(*(scores.award(ANN, n, 7, day, None) for n in (1, 2)))) == 1
+        streaks.append((await scores.overall(ANN)).streak)
+    record = await scores.overall(ANN)
+    assert (streaks, record.points) == ([1, 2, 3, 1], 28)
+    assert (record.streak_on(15), record.streak_on(16)) == (1, 0)
 
 
 async def test_a_database_in_use_cannot_be_had_alone(database, connect):

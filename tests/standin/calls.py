@@ -38,7 +38,11 @@ class Message:
 
     @property
     def unfinished(self):
-        interim = not self.body or "Cancel" in self.controls or self.text == "No result this time."
+        interim = (
+            not self.body
+            or "Cancel" in self.controls
+            or self.text.startswith(("No result this time.", "Preparing "))
+        )
         return interim and not self.deleted
 
 

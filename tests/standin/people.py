@@ -17,6 +17,7 @@ class Person:
         self.server, self.guild, self.permissions, self.shard = server, guild, permissions, shard
         self.id = id or next(_ids)
         self.file_limit = rules.FILE_LIMIT
+        self.locale = "en-US"
         self.overruled = False  # they use the app from their account, and may not in public
 
     async def _send(self, kind, data, clicked=None, faults=()):
@@ -29,6 +30,7 @@ class Person:
             "type": kind,
             "token": f"token-{call.id}",
             "version": 1,
+            "locale": self.locale,
             "attachment_size_limit": self.file_limit,
             "data": data,
         }

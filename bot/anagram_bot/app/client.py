@@ -165,6 +165,7 @@ async def _tend(services: Services, query: Query) -> None:
     """Load the models until that works, and keep the preferences current."""
     language = services.engine.languages[query.language]
     await asyncio.to_thread(lambda: language.letter_model.syllables)
+    await asyncio.to_thread(lambda: language.word_list.prepare())
     while True:
         if not services.warm:
             try:

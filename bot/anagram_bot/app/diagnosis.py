@@ -42,7 +42,7 @@ def run(read_settings: Callable[[], Settings]) -> int:
         "key": lambda: _key(settings),
         "device": lambda: _device(engine),
     }
-    for code in dict.fromkeys([settings.language, *engine.languages.codes()]):
+    for code in dict.fromkeys([settings.language, *engine.languages.installed()]):
         checks[f"model for {code}"] = partial(_search, engine, code)
     passed = [passes(subject, check) for subject, check in checks.items()]
     return 0 if all(passed) else 1

@@ -9,14 +9,19 @@ from discord import Interaction, app_commands
 from anagram_bot.app import serving
 from anagram_bot.handlers import (
     browsing,
+    building,
     checking,
     defaults,
     finding,
     guide,
     naming,
+    playing,
     privacy,
+    refining,
     results,
+    riddles,
     sharing,
+    solving,
 )
 from anagram_bot.runtime.feature import Command, Handler
 from anagram_bot.runtime.reply import Reply
@@ -27,6 +32,11 @@ from anagram_engine.options import Option
 
 FEATURES = [
     finding.feature,
+    refining.feature,
+    building.feature,
+    solving.feature,
+    riddles.feature,
+    playing.feature,
     naming.feature,
     checking.feature,
     results.feature,

@@ -1,11 +1,11 @@
-"""`find`, `name`, `check` and `rate`."""
+"""`find`, `solve`, `name`, `check` and `rate`."""
 
 import gc
 import json
 import sys
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -20,16 +20,28 @@ from anagram_bot.cli.arguments import (
     read_settings,
 )
 from anagram_engine.errors import Refusal
-from anagram_engine.query import Answer, NameQuery, Query
+from anagram_engine.query import Answer, NameQuery, Query, SolveQuery
 lazy from anagram_bot.views import wording
 lazy from anagram_bot.views.animation import animate
-lazy from anagram_engine import usernames
+lazy from anagram_engine import solver, usernames
 lazy from anagram_engine.engine import Engine
 lazy from anagram_engine.files import replacing
 lazy from anagram_engine.language.languages import Languages
 lazy from anagram_engine.letters import compare
+lazy from anagram_engine.names import census
 
 commands = click.Group()
+
+
+@dataclass
+class Outcome:
+    """Of one input."""
+
+    answers: Sequence[Answer]
+    seconds: float
+    lines: list[str]  # how they are printed
+    remarks: list[str] = field(default_factory=list)  # for people, on standard error
+    extras: dict[str, Any] = field(default_factory=dict)  # for the JSON
 
 
 @commands.command()
@@ -47,7 +59,7 @@ def find(phrase: tuple[str, ...], as_json: bool, gif: Path | None, **options: An
     options["language"] = options["language"] or settings.language
     language = engine.languages[options["language"]]
 
-    def search(text: str) -> tuple[Sequence[Answer], float]:
+    def search(text: str) -> Outcome:
         query = Query(text, **options)
         prepared = engine.prepare(query)
         if not gc.isenabled():
@@ -55,17 +67,50 @@ def find(phrase: tuple[str, ...], as_json: bool, gif: Path | None, **options: An
             gc.freeze()
             gc.enable()
         start = time.perf_counter()
-        if not (answers := engine.find(query).answers):
+        answers = engine.find(query).answers
+        near = engine.near(query, len(answers))
+        if not answers and not near:
             raise Refusal(prepared.no_answer)
-        seconds = time.perf_counter() - start
+        outcome = Outcome(answers, time.perf_counter() - start, [a.text for a in answers])
+        if not answers:
+            outcome.extras["error"] = "Those letters make no exact anagram."
+            outcome.remarks.append(outcome.extras["error"])
+        if near:
+            outcome.extras["near"] = list(map(asdict, near))
+            outcome.remarks += [f"Near: {wording.near(each, text)}" for each in near]
         if digits := prepared.steering.phrase.digits:
             click.echo(wording.left_out(digits), err=True)
-        if gif:
+        if gif and answers:
             with replacing(gif) as draft:
                 draft.write_bytes(animate(text, answers[0].text, language.alphabet))
-        return answers, seconds
+        return outcome
 
     _answer_each(phrase, search, as_json)
+
+
+@commands.command()
+@click.argument("letters", nargs=-1)
+@options_of(SolveQuery)
+@json_option
+def solve(letters: tuple[str, ...], as_json: bool, **options: Any) -> None:
+    """List the words that LETTERS make, or each line of standard input. ? is a blank."""
+    settings = read_settings()
+    options["language"] = options["language"] or settings.language
+    language = Languages(settings.languages_dir)[options["language"]]
+    word_list = language.word_list  # start-up, not the first puzzle's work
+    if not letters:
+        word_list.prepare()
+
+    def solutions(text: str) -> Outcome:
+        start, found = time.perf_counter(), solver.solve(SolveQuery(text, **options), language)
+        if not found.answers:
+            raise Refusal(wording.UNSOLVABLE)
+        seconds, lines = time.perf_counter() - start, list(map(wording.solution, found.answers))
+        more = "; --count shows more" if found.total > len(lines) else ""
+        remark = f"{wording.counted(found.total)}{more}."
+        return Outcome(found.answers, seconds, lines, [remark], {"total": found.total})
+
+    _answer_each(letters, solutions, as_json)
 
 
 @commands.command()
@@ -78,11 +123,19 @@ def name(secret: tuple[str, ...], as_json: bool, **options: Any) -> None:
     options["language"] = options["language"] or settings.language
     language = Languages(settings.languages_dir)[options["language"]]
     _ = language.letter_model.syllables  # start-up, not the first secret's work
+    if options["style"] == "person":
+        _ = census.load().surname_model.syllables
 
-    def generate(text: str) -> tuple[Sequence[Answer], float]:
+    def generate(text: str) -> Outcome:
         start = time.perf_counter()
-        names = usernames.generate(NameQuery(text, **options), language)
-        return names, time.perf_counter() - start
+        names, near = usernames.generate_with_near(NameQuery(text, **options), language)
+        outcome = Outcome(names, time.perf_counter() - start, [name.text for name in names])
+        if not names:
+            outcome.extras["error"] = "Those letters make no sayable name."
+        if near:
+            outcome.extras["near"] = list(map(asdict, near))
+            outcome.remarks += [wording.FEW_VOWELS, *map(wording.near, near)]
+        return outcome
 
     click.echo(wording.NOT_A_SAFE, err=True)
     _answer_each(secret, generate, as_json)
@@ -135,23 +188,26 @@ def _report(refusal: Refusal, text: str, as_json: bool) -> None:
     click.echo(message, err=not as_json)
 
 
-def _answer_each(
-    words: Sequence[str], solve: Callable[[str], tuple[Sequence[Answer], float]], as_json: bool
-) -> None:
-    """One refused phrase is a failure; among the lines of standard input it is only reported."""
+def _answer_each(words: Sequence[str], answer: Callable[[str], Outcome], as_json: bool) -> None:
+    """One phrase with no answer is a failure; among standard input's it is only reported."""
     indent = "" if words else "  "
     for text in [" ".join(words)] if words else input_lines():
         if not words and not as_json:
             click.secho(text, bold=True)
         try:
-            answers, seconds = solve(text)
+            outcome = answer(text)
         except Refusal as refusal:
             _report(refusal, text, as_json)
             if words:
                 sys.exit(1)
             continue
         if as_json:
-            row = {"input": text, "results": list(map(asdict, answers))}
-            click.echo(json.dumps(row | {"seconds": round(seconds, 4)}))
+            row = {"input": text, "results": list(map(asdict, outcome.answers)), **outcome.extras}
+            click.echo(json.dumps(row | {"seconds": round(outcome.seconds, 4)}))
         else:
-            click.echo("\n".join(indent + answer.text for answer in answers))
+            for line in outcome.lines:
+                click.echo(indent + line)
+            for remark in outcome.remarks:
+                click.echo(indent + remark, err=True)
+        if words and not outcome.answers:
+            sys.exit(1)

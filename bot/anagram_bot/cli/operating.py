@@ -38,6 +38,12 @@ def train(files: tuple[Path, ...], language: str, encoding: str, letters: str | 
     made = training.train(language, files, read_settings().languages_dir, encoding, letters)
     click.echo(f"Learned {made.words:,} words from {made.tokens:,}, with letters {made.alphabet}.")
     click.echo(f"Saved {made.file}")
+    if not made.has_filter:
+        click.echo(
+            "There is no list of offensive words for this language, so answers may hold some. "
+            f"Write your own in {made.file.with_suffix('.blocked.txt')}.",
+            err=True,
+        )
 
 
 @commands.command()

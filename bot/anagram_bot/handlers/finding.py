@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict, replace
@@ -12,19 +11,21 @@ from typing import Any
 import discord
 
 from anagram_bot.handlers import results
-from anagram_bot.runtime import markup
+from anagram_bot.runtime import markup, members, searching
 from anagram_bot.runtime.feature import CHOICES, Feature, Private, options_of
 from anagram_bot.runtime.logs import describe
-from anagram_bot.runtime.monitoring import CACHE, SEARCH, WAIT
+from anagram_bot.runtime.monitoring import CACHE
 from anagram_bot.runtime.reply import NETWORK_FAULTS, RESTARTING, STORAGE_FAULTS, Reply
 from anagram_bot.runtime.secrecy import secrets_behind
 from anagram_bot.views import wording
-from anagram_bot.views.pages import Page, button, field, form
-from anagram_bot.views.result import MOST_SHOWN, result_page
+from anagram_bot.views.pages import Page, button
+from anagram_bot.views.result import MOST_SHOWN, language_button, result_page
 from anagram_bot.views.wording import escaped, plain
 from anagram_db.entries import Entry
+from anagram_engine.engine import FEW
 from anagram_engine.errors import Busy, Refusal
 from anagram_engine.executor import Ticket
+from anagram_engine.language import catalog
 from anagram_engine.letters import MAX_LETTERS
 from anagram_engine.query import Query, Result
 from anagram_engine.search.search import Search
@@ -51,6 +52,8 @@ async def _next_words(reply: Reply, typed: str) -> list[tuple[str, str]]:
         if given.get(option) not in (None, "")
     }
     text, language = given.get("text") or "", reply.language(given.get("language"))
+    if not reply.services.engine.languages[language].is_prepared:
+        return []
     query = Query(text, language=language, include=kept, **steering)
     secrets = await secrets_behind(reply, text, language)
     suggest = partial(reply.services.engine.suggest, query, prefix, CHOICES, reply.blocked, secrets)
@@ -65,49 +68,31 @@ async def _next_words(reply: Reply, typed: str) -> list[tuple[str, str]]:
     "find", "Find anagrams that read like real sentences", EVERYDAY_OPTIONS, include=_next_words
 )
 async def find(reply: Reply, text: str, private: Private = None, **options: Any) -> None:
-    services = reply.services
     options["language"] = reply.language(options.get("language"))
-    query = Query(**await markup.readable_options({"text": text, **options}, reply.interaction))
-    search = _prepare(reply, query)
-    await _refuse_if_busy(reply, search)
-    await reply.begin(reply.wants_private(private))
-    if secrets := await secrets_behind(reply, query.text, query.language):
-        search = _prepare(reply, query, secrets)
-
-    chosen = {name: value for name, value in asdict(query).items() if name != "text"}
-    digits = search.steering.phrase.digits
-    remarks = [wording.left_out(digits)] if digits else []
-    entry = Entry(reply.user, "history", "find", query.text, [], chosen, reply.private)
-    entry = replace(entry, remarks=remarks, screened=True)
-    answers = await _cached(reply, key := search.key)
-    if answers is not None:
-        entry = replace(entry, answers=answers)
-        unsaved = await results.record(reply, entry, key)
-    else:
-        # The entry is stored first and filled in later, so forgetting it meanwhile holds.
-        unsaved = await results.record(reply, entry)
-        result = None
-        try:
-            result = await _search(reply, entry, search)
-        finally:
-            if result is None:
-                with suppress(*STORAGE_FAULTS):
-                    await services.entries.discard(entry)
-        if result is None:
-            return await reply.show(Page(RESTARTING if services.stopping else "Cancelled."))
-        answers = [answer.text for answer in result.answers]
-        entry = replace(entry, answers=answers, remarks=remarks + _caveats(result))
-        unsaved = unsaved or await _store(reply, entry, search, result)
-        if not answers and not result.complete:
-            raise Refusal("Time ran out before any anagram was found. Try the default method.")
-    if not answers:
-        raise Refusal(search.no_answer)
-    await reply.show(result_page(entry, unsaved=unsaved))
+    typed = await markup.readable_options({"text": text, **options}, reply.interaction)
+    if markup.is_one_member(text):
+        return await _of_name(reply, Query(**typed), private, [])
+    await _answer(reply, Query(**typed), private, [], [])
 
 
 @feature.right_click("Anagram this name")
 async def of_member(reply: Reply, member: discord.Member | discord.User) -> None:
-    await find(reply, member.display_name)
+    query = Query(member.display_name, language=reply.language(None))
+    await _of_name(reply, query, None, members.other_names(member, reply.alphabet(None)))
+
+
+async def _of_name(reply: Reply, query: Query, private: bool | None, others: list[str]) -> None:
+    name = members.undecorated(query.text, reply.alphabet(query.language))
+    remarks = [f"I left out the decoration of {escaped(query.text)}."] if name != query.text else []
+    await _answer(reply, replace(query, text=name), private, remarks, others)
+
+
+@feature.control("rename")
+async def of_other_name(reply: Reply, id: str, index: str) -> None:
+    entry = await reply.entry(id, shared=True)
+    others = list(entry.other_names)
+    query = Query(others.pop(int(index)), **entry.options)
+    await _answer(reply, query, entry.private or None, [], others)
 
 
 @feature.right_click("Anagram this message")
@@ -116,6 +101,87 @@ async def of_message(reply: Reply, message: discord.Message) -> None:
     # A private message of ours may hold a secret, so its anagrams stay private too.
     private = True if message.flags.ephemeral else None
     await find(reply, markup.with_names(message.content, names), private)
+
+
+async def _answer(
+    reply: Reply, query: Query, private: bool | None, remarks: list[str], other_names: list[str]
+) -> None:
+    other_language = _other_language(reply, query)
+    if other_language and not _is_in_alphabet(reply, query):
+        return await _offer(reply, query, private, other_language)
+    search = _prepare(reply, query)
+    await _refuse_if_busy(reply, search)
+    await reply.begin(reply.wants_private(private))
+    await reply.prepared(query.language)
+    if secrets := await secrets_behind(reply, query.text, query.language):
+        search = _prepare(reply, query, secrets)
+    if digits := search.steering.phrase.digits:
+        remarks = [*remarks, wording.left_out(digits)]
+    chosen = {name: value for name, value in asdict(query).items() if name != "text"}
+    entry = Entry(reply.user, "history", "find", query.text, [], chosen, reply.private)
+    entry = replace(
+        entry,
+        remarks=remarks,
+        other_names=other_names,
+        other_language=other_language,
+        screened=True,
+    )
+
+    async def with_answers(answers: list[str]) -> Entry:
+        near = partial(reply.services.engine.near, query, len(answers), reply.blocked, secrets)
+        found = await reply.services.in_judge_lane(near) if len(answers) < FEW else []
+        return replace(entry, answers=answers, near=[wording.near(n, query.text) for n in found])
+
+    if (answers := await _cached(reply, search.key)) is not None:
+        entry = await with_answers(answers)
+        unsaved = await results.record(reply, entry, search.key)
+    else:
+        # The entry is stored first and filled in later, so forgetting it meanwhile holds.
+        unsaved = await results.record(reply, entry)
+        if (result := await _search(reply, entry, search)) is None:
+            return await reply.show(Page(RESTARTING if reply.services.stopping else "Cancelled."))
+        entry = await with_answers([answer.text for answer in result.answers])
+        entry = replace(entry, remarks=remarks + _caveats(result))
+        unsaved = unsaved or await _store(reply, entry, search, result)
+        if not result.answers and not result.complete:
+            raise Refusal("Time ran out before any anagram was found. Try `/anagram find`.")
+    if not (entry.answers or entry.near or entry.other_names or entry.other_language):
+        raise Refusal(search.no_answer)
+    await reply.show(result_page(entry, unsaved=unsaved))
+
+
+def _other_language(reply: Reply, query: Query) -> str:
+    """What to offer someone who is getting English."""
+    code = catalog.suggested(query.text, reply.interaction.locale.value)
+    is_writable = code and _is_in_alphabet(reply, replace(query, language=code))
+    return code if code and is_writable and query.language == catalog.ENGLISH else ""
+
+
+def _is_in_alphabet(reply: Reply, query: Query) -> bool:
+    alphabet = reply.alphabet(query.language)
+    return set(alphabet.read(query.text).letters) <= set(alphabet.letters)
+
+
+async def _offer(reply: Reply, query: Query, private: bool | None, code: str) -> None:
+    """For letters that English does not have."""
+    await reply.begin()
+    options = {name: value for name, value in asdict(query).items() if name != "text"}
+    draft = Entry(
+        reply.user, "drafts", "find", query.text, [], options, reply.wants_private(private)
+    )
+    draft = replace(draft, other_language=code)
+    controls = [] if await results.record(reply, draft) else [language_button(draft)]
+    name = catalog.KNOWN[code].name
+    news = f"Those letters are outside the alphabet of English, and look like {name}."
+    await reply.show(Page(news, controls))
+
+
+@feature.control("language")
+async def in_other_language(reply: Reply, id: str) -> None:
+    entry = await reply.entry(id, shared=True)
+    options = {name: entry.options[name] for name in ("count", "effort")}
+    query = Query(entry.text, language=entry.other_language, **options)
+    await _answer(reply, query, entry.private or None, [], [])
 
 
 def _prepare(reply: Reply, query: Query, secrets: Sequence[str] = ()) -> Search:
@@ -162,32 +228,25 @@ def _caveats(result: Result) -> list[str]:
 
 
 async def _search(reply: Reply, entry: Entry, search: Search) -> Result | None:
-    """Wait for the executor, showing progress. None if the search is cancelled."""
-    services = reply.services
-    if services.stopping or reply.request.is_forgotten:
-        return None
-    ticket = services.tickets[entry.id] = services.executor.submit(reply.user, search)
-    done, last = asyncio.wrap_future(ticket.future), ""
-    try:
+    """Show progress meanwhile. A search that comes to nothing leaves no entry."""
+
+    async def show_progress(ticket: Ticket, done: asyncio.Future[Result]) -> None:
         await asyncio.wait([done], timeout=FIRST_NEWS)
-        while not done.done():
-            if (news := _progress(reply, entry, ticket)) != last:
-                last = news
-                try:
-                    await reply.show(
-                        Page(news, [button("Cancel", "cancel", entry.id)]), final=False
-                    )
-                except NETWORK_FAULTS:  # stop editing, and keep the result for the history
-                    await asyncio.wait([done])
-            await asyncio.wait([done], timeout=NEXT_NEWS)
+        last, cancel = "", button("Cancel", "cancel", entry.id)
+        with suppress(*NETWORK_FAULTS):  # stop editing, and keep the result for the history
+            while not done.done():
+                if (news := _progress(reply, entry, ticket)) != last:
+                    await reply.show(Page(last := news, [cancel]), final=False)
+                await asyncio.wait([done], timeout=NEXT_NEWS)
+
+    result = None
+    try:
+        result = await searching.run(reply, entry.id, search, show_progress)
     finally:
-        ticket.future.cancel()
-        del services.tickets[entry.id]
-    if done.cancelled():
-        return None
-    WAIT.observe(ticket.waited)
-    SEARCH.observe(time.monotonic() - ticket.submitted - ticket.waited)
-    return done.result()
+        if result is None:
+            with suppress(*STORAGE_FAULTS):
+                await reply.services.entries.discard(entry)
+    return result
 
 
 def _progress(reply: Reply, entry: Entry, ticket: Ticket) -> str:
@@ -207,35 +266,3 @@ async def cancel(reply: Reply, id: str) -> None:
         raise Refusal("That search has ended, or is someone else's.")
     ticket.future.cancel()
     await reply.begin_in_place()
-
-
-@feature.control("refine")
-async def refine(reply: Reply, id: str) -> None:
-    options = (await _refinable(reply, id)).options
-    fields = [
-        field("include", "Words that must appear", options["include"], 1000),
-        field("exclude", "Words that must not", options["exclude"], 1000),
-        field("starts_with", "Starts with", options["starts_with"], 1000),
-        field("max_words", "Most words in an answer", str(options["max_words"] or ""), 2),
-        field("min_length", "Fewest letters in a word", str(options["min_length"]), 2),
-    ]
-    await reply.interaction.response.send_modal(form("Refine", fields, "refined", id))
-
-
-@feature.control("refined")
-async def refined(reply: Reply, id: str, max_words: str, min_length: str, **words: str) -> None:
-    entry = await _refinable(reply, id)
-    if not all(number.isdecimal() for number in (max_words, min_length) if number):
-        raise Refusal("The two limits must be whole numbers, or empty.")
-    limits = {
-        "max_words": int(max_words) if max_words else None,
-        "min_length": int(min_length or 1),
-    }
-    await find(reply, entry.text, entry.private or None, **(entry.options | words | limits))
-
-
-async def _refinable(reply: Reply, id: str) -> Entry:
-    entry = await reply.entry(id, shared=True)
-    if (entry.shelf, entry.kind) != ("history", "find"):
-        raise Refusal("Only a search can be refined. Start one with `/anagram find`.")
-    return entry

@@ -9,6 +9,7 @@ from anagram_bot.handlers import results
 from anagram_bot.runtime import markup
 from anagram_bot.runtime.feature import Feature, options_of
 from anagram_bot.runtime.reply import Reply
+from anagram_bot.views import wording
 from anagram_bot.views.result import MOST_SHOWN, result_page
 from anagram_db.entries import Entry
 from anagram_engine import usernames
@@ -30,9 +31,15 @@ async def name(reply: Reply, secret: str, seed: int | None, **options: Any) -> N
     typed = await markup.readable_options({"secret": secret, **options}, reply.interaction)
     query = NameQuery(seed=seed, **typed)
     chosen = {option: value for option, value in asdict(query).items() if option != "secret"}
-    remarks = [UNCHECKED] if query.style == "handle" else []
+    remarks = [UNCHECKED] if query.style == "handle" or query.separator else []
     entry = Entry(reply.user, "history", "name", query.secret, options=chosen, remarks=remarks)
-    entry = await extended(reply, entry)
+    language = await reply.prepared(query.language)
+    names, near = await asyncio.to_thread(
+        usernames.generate_with_near, query, language, reply.blocked
+    )
+    entry = replace(
+        entry, answers=[made.text for made in names], near=list(map(wording.near, near))
+    )
     await reply.show(result_page(entry, unsaved=await results.record(reply, entry)))
 
 

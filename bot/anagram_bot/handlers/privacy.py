@@ -34,6 +34,10 @@ async def export(reply: Reply) -> None:
         "user": str(reply.user),
         "settings": reply.services.preferences.get(f"user {reply.user}"),
         "solved_riddles": sorted(await reply.services.entries.solved(reply.user)),
+        "scores": [
+            vars(score) | {"user": str(score.user), "place": str(score.place)}
+            for score in await reply.services.scores.of(reply.user)
+        ],
     }
     first, *rest = await asyncio.to_thread(_files, about, entries, reply.interaction.filesize_limit)
     news = "Everything that I hold about you, secrets included."
@@ -87,7 +91,7 @@ async def forget_command(
 async def forget(reply: Reply, id: str) -> None:
     await reply.begin()
     if id == EVERYTHING:
-        question = "Erase your **whole** history, favorites, riddles and settings?"
+        question = "Erase your **whole** history, favorites, riddles, scores and settings?"
     else:
         entry = await reply.entry(id, even_damaged=True)
         question = f"Erase **{escaped(caption(entry))}** from your {entry.shelf}?"

@@ -17,6 +17,8 @@ from anagram_engine.errors import Refusal
 
 log = logging.getLogger(__name__)
 
+feature = Feature()
+
 
 async def record(reply: Reply, entry: Entry, cache_key: str | None = None) -> str:
     """Add to the user's history. If that fails they still get an answer: return what to add."""
@@ -29,9 +31,6 @@ async def record(reply: Reply, entry: Entry, cache_key: str | None = None) -> st
     except STORAGE_FAULTS as error:
         return not_saved(error)
     return ""
-
-
-feature = Feature()
 
 
 def not_saved(error: Exception) -> str:
@@ -49,7 +48,7 @@ def answer_at(entry: Entry, index: str) -> str:
 async def save(reply: Reply, id: str, index: str) -> None:
     await reply.begin()
     source, entries = await reply.entry(id, shared=True), reply.services.entries
-    if source.shelf != "history" or reply.request.is_forgotten:
+    if source.shelf not in ("history", "drafts") or reply.request.is_forgotten:
         raise Refusal("That cannot be saved. Run the command again.")
     answer = answer_at(source, index)
     favorite = Entry(reply.user, "favorites", source.kind, source.text, [answer], source.options)
@@ -67,7 +66,7 @@ async def animation(reply: Reply, id: str, index: str) -> None:
     message = reply.interaction.message
     await reply.begin(private=not message or message.flags.ephemeral)
     entry = await reply.entry(id, shared=True)
-    if entry.shelf == "riddles" or (entry.private and not reply.private):
+    if entry.shelf in ("riddles", "games") or (entry.private and not reply.private):
         raise Refusal("That would give its secret away. Open it from `/anagram favorites`.")
     entry = await screened(reply, entry)
     if not (answer := answer_at(entry, index)):

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Annotated
 
 from anagram_bot.runtime.reply import Reply
+from anagram_engine.language import catalog
 from anagram_engine.options import About, Option, declared
 
 Handler = Callable[..., Awaitable[None]]  # it takes a `Reply` first
@@ -74,5 +75,10 @@ def options_of(query: type, **most: int) -> list[Option]:
 
 
 async def _languages(reply: Reply, typed: str) -> list[tuple[str, str]]:
-    codes = reply.services.engine.languages.codes()
-    return [(code, code) for code in codes if code.startswith(typed.strip().lower())]
+    start, codes = catalog.plain(typed), reply.services.engine.languages.codes()
+    matching = (c for c in codes if any(name.startswith(start) for name in catalog.spellings(c)))
+    return [(_language_label(code), code) for code in matching]
+
+
+def _language_label(code: str) -> str:
+    return " · ".join(dict.fromkeys(catalog.KNOWN[code][:2])) if code in catalog.KNOWN else code

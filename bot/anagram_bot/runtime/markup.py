@@ -47,6 +47,10 @@ async def readable_options(
     return options | dict(zip(texts, read, strict=True))
 
 
+def is_one_member(text: str) -> bool:
+    return bool(_MENTION.fullmatch(text.strip()))
+
+
 def with_names(text: str, names: dict[str, str]) -> str:
     return _MENTION.sub(lambda tag: names.get(tag[1], tag[0]), text)
 

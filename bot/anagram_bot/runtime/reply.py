@@ -12,6 +12,8 @@ from anagram_db.entries import Damaged, Entry
 from anagram_db.errors import StorageError
 from anagram_db.preferences import DAMAGED
 from anagram_engine.errors import Refusal
+from anagram_engine.language.catalog import KNOWN
+from anagram_engine.language.languages import Language
 from anagram_engine.letters import Alphabet
 
 STORAGE_FAULTS = SQLAlchemyError, StorageError, OSError
@@ -33,6 +35,11 @@ class Reply:
         return self.services.preferences.get(f"server {server}") if server else {}
 
     @property
+    def place(self) -> int:
+        """Where riddles are played and scored: the server, or the channel if there is none."""
+        return self.interaction.guild_id or self.interaction.channel_id or self.user
+
+    @property
     def blocked(self) -> list[str]:
         return list(self.server_defaults.get("blocked", []))
 
@@ -43,6 +50,15 @@ class Reply:
 
     def alphabet(self, language: str | None) -> Alphabet:
         return self.services.engine.languages[self.language(language)].alphabet
+
+    async def prepared(self, code: str) -> Language:
+        """After `begin`. A ready language's first use takes some seconds, so it says so."""
+        language = self.services.engine.languages[code]
+        if not language.is_prepared:
+            news = f"Preparing {KNOWN[language.code].name}. That takes a few seconds, once…"
+            await self.show(Page(news), final=False)
+            await self.services.prepare(language)
+        return language
 
     def wants_private(self, chosen: bool | None) -> bool:
         if chosen is not None:

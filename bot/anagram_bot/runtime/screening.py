@@ -6,7 +6,10 @@ from dataclasses import replace
 from anagram_bot.runtime.reply import Reply
 from anagram_bot.runtime.secrecy import secrets_behind
 from anagram_db.entries import Entry
-from anagram_engine.language.languages import ENGLISH
+from anagram_engine.errors import Refusal
+from anagram_engine.language.catalog import ENGLISH
+from anagram_engine.language.rules import runs
+from anagram_engine.language.wordlists import MAX_PHRASE
 from anagram_engine.letters import split_words, tidy
 from anagram_engine.models import JUDGE
 from anagram_engine.query import Query
@@ -27,6 +30,17 @@ async def screened(reply: Reply, entry: Entry) -> Entry:
         barred = [known or rating.harmful for known, rating in zip(barred, ratings, strict=True)]
     answers = ["" if out else text for text, out in zip(entry.answers, barred, strict=True)]
     return replace(entry, answers=answers)
+
+
+async def check_postable(reply: Reply, entry: Entry, index: int, source: str) -> str:
+    """One of the entry's answers, or a refusal. `source` is its input, if that is posted too."""
+    alphabet = reply.alphabet(entry.options["language"])
+    said = runs(alphabet.read(source).words, MAX_PHRASE, " ")
+    blocked = {" ".join(alphabet.read(phrase).words) for phrase in reply.blocked}
+    answers = (await screened(reply, entry)).answers[index : index + 1]
+    if said & blocked or not any(answers):
+        raise Refusal(LEFT_OUT)
+    return answers[0]
 
 
 def _barred_names(reply: Reply, entry: Entry) -> list[bool]:

@@ -11,8 +11,10 @@ from anagram_db.cache import Cache
 from anagram_db.database import Database
 from anagram_db.entries import Entries
 from anagram_db.preferences import Preferences
+from anagram_db.scores import Scores
 from anagram_engine.engine import Engine
 from anagram_engine.executor import Executor, Limits, Ticket
+from anagram_engine.language.languages import Language
 from anagram_engine.query import Rating
 
 
@@ -28,6 +30,7 @@ class Services:
     def __init__(self, settings: Settings, database: Database) -> None:
         self.settings = settings
         self.entries, self.preferences = Entries(database), Preferences(database)
+        self.scores = Scores(database)
         self.cache = Cache(database, settings.cache_size)
         self.engine = Engine(settings.languages_dir, settings.models)
         active = self.engine.models.at_once
@@ -41,15 +44,20 @@ class Services:
         self.warm = self.stopping = False
         self._slow_lane = ThreadPoolExecutor(1, "slow-lane")
         self._judge_lane = ThreadPoolExecutor(1, "judge-lane")  # it may wait for a download
+        self._language_lane = ThreadPoolExecutor(1, "language-lane")
 
     async def in_slow_lane[T](self, work: Callable[[], T]) -> T:
         """For drawing and suggesting: a pile of those must not take the threads that make names."""
         return await asyncio.get_running_loop().run_in_executor(self._slow_lane, work)
 
+    async def prepare(self, language: Language) -> None:
+        """One language at a time, in a lane of their own, so that nothing else waits for it."""
+        await asyncio.get_running_loop().run_in_executor(self._language_lane, language.prepare)
+
+    async def in_judge_lane[T](self, work: Callable[[], T]) -> T:
+        return await asyncio.get_running_loop().run_in_executor(self._judge_lane, work)
+
     async def rate(
         self, text: str, answers: Sequence[str], blocked: Sequence[str] = ()
     ) -> list[Rating]:
-        loop = asyncio.get_running_loop()
-        return await loop.run_in_executor(
-            self._judge_lane, self.engine.rate_all, text, answers, blocked
-        )
+        return await self.in_judge_lane(lambda: self.engine.rate_all(text, answers, blocked))

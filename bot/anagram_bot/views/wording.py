@@ -5,9 +5,11 @@ import string
 import unicodedata
 
 from anagram_engine.letters import Comparison
-from anagram_engine.query import Rating
+from anagram_engine.query import Near, Rating, Solution
 
 _HARMLESS = "',?!"
+FEW_VOWELS = "With so few vowels, a name is hard to say. These add one, so they are not exact:"
+UNSOLVABLE = "Nothing fits those letters. Check them, or try a blank, lengths or partial."
 NOT_A_SAFE = (
     "A name hides a phrase from readers, not from solvers: it is no place for a password or "
     "anything dangerous."
@@ -63,3 +65,23 @@ def verdict(result: Comparison) -> str:
 
 def marks(rating: Rating) -> str:
     return f"Sense {rating.sense:.1f} of 5, spark {rating.spark:.1f} of 2."
+
+
+def near(anagram: Near, text: str = "") -> str:
+    """Marked, so that nobody takes it for an exact one."""
+    change = f"+ {anagram.added}" if anagram.added else f"− {anagram.removed}"
+    return f"{plain(text, 60)} {change}: {anagram.text}".strip()
+
+
+def solution(answer: Solution) -> str:
+    return f"{answer.text} ({', '.join(answer.blanks)})" if answer.blanks else answer.text
+
+
+def counted(total: int) -> str:
+    return "1 answer" if total == 1 else f"{total:,} answers"
+
+
+def shared(user: int, answer: str, source: str) -> str:
+    """With no `source`, the answer is posted alone."""
+    origin = f", an anagram of {escaped(source)}" if source else ""
+    return f"<@{user}> shares **{escaped(answer)}**{origin}"

@@ -26,6 +26,9 @@ class NGrams(NamedTuple):
     triple_start: Ints  # [pairs + 1] where the triples that begin with each pair lie
     triple_word: Ints  # [triples] the third word
     triple: Floats  # [triples]
+    # Empty, but in a language that has a grammar in place of a corpus.
+    kind: Ints = np.empty(0, np.int32)  # [words] such as a feminine noun
+    affinity: Floats = np.empty((0, 0), np.float32)  # [kinds, kinds] added to a backed-off pair
 
 
 def row_starts(rows: Ints, count: int) -> Ints:
@@ -51,6 +54,8 @@ def find_pair(model: NGrams, first: int, second: int) -> int:
 def bigram(model: NGrams, first: int, second: int) -> float:
     at = find_pair(model, first, second)
     backed_off: float = model.word_backoff[first] + model.unigram[second]
+    if len(model.kind):
+        backed_off += model.affinity[model.kind[first], model.kind[second]]
     return model.pair[at] if at >= 0 else backed_off
 
 
@@ -62,6 +67,10 @@ def next_words(model: NGrams, first: int, second: int, row: Floats) -> None:
     to_unigram = backoff + model.word_backoff[second]
     for word in range(len(row)):
         row[word] = model.unigram[word] + to_unigram
+    if len(model.kind):
+        affinity = model.affinity[model.kind[second]]
+        for word in range(len(row)):
+            row[word] += affinity[model.kind[word]]
     for at in range(model.pair_start[second], model.pair_start[second + 1]):
         row[model.pair_word[at]] = model.pair[at] + backoff
     if context >= 0:
@@ -127,12 +136,16 @@ def restricted(model: NGrams, words: Ints) -> NGrams:
         row_starts(context, len(pairs)),
         third,
         model.triple[triples],
+        model.kind[words] if len(model.kind) else model.kind,
+        model.affinity,
     )
 
 
 def extended(model: NGrams, unigram: Floats) -> NGrams:
     """The model with more words, of which nothing is known but how common they are."""
+    unknown = np.full(len(unigram) if len(model.kind) else 0, len(model.affinity) - 1, np.int32)
     return model._replace(
+        kind=np.concatenate([model.kind, unknown]),  # the last kind goes with any other
         unigram=np.concatenate([model.unigram, unigram], dtype=np.float32),
         word_backoff=np.pad(model.word_backoff, (0, len(unigram))),
         pair_start=np.pad(model.pair_start, (0, len(unigram)), mode="edge"),

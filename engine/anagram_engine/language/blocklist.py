@@ -23,6 +23,10 @@ _SAME_SOUND = str.maketrans("zycq", "sikk")
 _DOUBLED = re.compile(r"(.)\1+")
 
 
+def covers(code: str) -> bool:
+    return (LISTS / f"{code.partition('-')[0]}.words.txt").exists()
+
+
 class Blocklist:
     """English's lists hold in every language, beside the language's own and the operator's."""
 

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import count
 from pathlib import Path
 
@@ -13,19 +13,17 @@ from tqdm import tqdm
 from anagram_engine.arrays import Ints
 from anagram_engine.errors import Refusal
 from anagram_engine.kernels.ngrams import EDGE
+from anagram_engine.language.catalog import OWN_LETTERS
+from anagram_engine.language.letter_model import vowels
 from anagram_engine.language.wordlists import read_text
 from anagram_engine.letters import LATIN, WORD, Alphabet, tidy
 
 UNKNOWN = -1
 MAX_ALPHABET = 50  # the spelling model holds its fourth power
 CHUNK = 200_000  # characters
+LEAST_SHARE = {1: 5e-4, 2: 3e-5, 3: 3e-6}  # of a text, that a word of so many letters must make up
+COMMON = 1e-3
 
-# Accented letters that a language's own speakers count as letters of their own.
-OWN_LETTERS = {
-    "cs": "čřšž", "da": "æøå", "de": "äöü", "es": "ñ", "et": "šžõäöü", "fi": "åäö", "hr": "čćđšž",
-    "hu": "öőüű", "is": "áðéíóúýþæö", "nb": "æøå", "nn": "æøå", "no": "æøå", "pl": "ąćęłńóśźż",
-    "ro": "ăâîșț", "sl": "čšž", "sv": "åäö", "tr": "çğıöşü",
-}  # fmt: skip
 OWN_CYRILLIC = "йїўѓќ"
 
 _HEADER = regex.compile(r"^\W*START OF TH(?:E|IS) PROJECT GUTENBERG[^*]*\*+", regex.M | regex.I)
@@ -82,13 +80,18 @@ def alphabet_of(code: str, spellings: list[str], ids: Ints, own: str | None) -> 
     return Alphabet(alphabet)
 
 
-def words_of(spellings: list[str], ids: Ints, alphabet: Alphabet) -> tuple[list[str], Ints]:
+def words_of(
+    spellings: list[str], ids: Ints, alphabet: Alphabet, short_words: Collection[str]
+) -> tuple[list[str], Ints]:
     """Merge spellings that differ in case, each word taking its usual mid-sentence form.
 
-    Initials, numerals and foreign words become UNKNOWN.
+    Initials, abbreviations, fragments and foreign words become UNKNOWN. `short_words` are all the
+    language's words of one or two letters, where they are known.
     """
     uses = np.bincount(ids, minlength=len(spellings)).tolist()
     inner = np.bincount(ids[1:][ids[:-1] != EDGE], minlength=len(spellings)).tolist()
+    last = np.bincount(ids[:-1][ids[1:] == EDGE], minlength=len(spellings)).tolist()
+    voiced = set(vowels(alphabet))
     forms: dict[str, list[int]] = defaultdict(list)
     for at, spelling in enumerate(spellings[1:], 1):
         forms[alphabet.lower(spelling)].append(at)
@@ -98,8 +101,15 @@ def words_of(spellings: list[str], ids: Ints, alphabet: Alphabet) -> tuple[list[
         folded = alphabet.fold(lower)
         if not folded or not set(folded) <= set(alphabet.letters):
             continue
-        if len(folded) == 1 and sum(uses[at] for at in among) < 5e-4 * len(ids):
-            continue
+        if len(folded) in LEAST_SHARE:
+            times = sum(uses[at] for at in among)
+            is_rare = times < LEAST_SHARE[len(folded)] * len(ids)
+            # Russian "в" is a word, and "Mlle" or "usw" is none.
+            is_unsayable = voiced.isdisjoint(folded) and times < max(COMMON * len(ids), 20)
+            is_dotted = times >= 10 and sum(last[at] for at in among) > 0.9 * times
+            is_doubtful = is_rare or is_unsayable or is_dotted
+            if lower not in short_words and (is_doubtful or (short_words and len(folded) <= 2)):
+                continue
         if usable := [at for at in among if len(folded) == 1 or not spellings[at].isupper()]:
             usual = max(usable, key=inner.__getitem__)
             merged[among] = len(words)

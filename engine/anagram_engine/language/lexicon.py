@@ -97,16 +97,22 @@ def packed(ngrams: NGrams) -> dict[str, NDArray[Any]]:
         if name in _ASCENDING
         else array.astype(np.float16)
         for name, array in ngrams._asdict().items()
+        if len(array) or name not in NGrams._field_defaults
     }
 
 
-def load(archive: Archive, alphabet: Alphabet) -> Lexicon:
+def load(archive: Archive, alphabet: Alphabet, marks_names: bool) -> Lexicon:
     def unpack(name: str) -> NDArray[Any]:
         array = archive.array(name)
+        if name == "kind":
+            return array.astype(np.int32)
         return array.cumsum(dtype=np.int32) if name in _ASCENDING else array.astype(np.float32)
 
     words = archive.text("words").split("\n")
-    ngrams = NGrams(*map(unpack, NGrams._fields))
+    present = (
+        name for name in NGrams._fields if name in archive or name not in NGrams._field_defaults
+    )
+    ngrams = NGrams(**{name: unpack(name) for name in present})
     if "frequency" in archive:
         frequency = unpack("frequency")
         observed = unpack("observed_pair"), unpack("observed_triple")
@@ -115,7 +121,8 @@ def load(archive: Archive, alphabet: Alphabet) -> Lexicon:
         unigram = np.where(np.isnan(ngrams.unigram), frequency - 1, ngrams.unigram)
         ngrams = ngrams._replace(unigram=unigram)
         observed = ngrams.pair, ngrams.triple
-    return Lexicon.of(alphabet, words, frequency, ngrams, observed)
+    lexicon = Lexicon.of(alphabet, words, frequency, ngrams, observed)
+    return lexicon if marks_names else replace(lexicon, is_name=np.zeros(len(words), bool))
 
 
 def _english_frequency(words: list[str]) -> Floats:

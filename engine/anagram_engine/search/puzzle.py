@@ -26,6 +26,7 @@ from anagram_engine.search.steering import Steering
 RARITY = 0.5  # share of a word's log frequency given back: rare words are not unnatural
 NAME = -0.7
 KEPT, KEPT_SHORT, KEPT_STEM = -9.0, -0.5, -1.0  # for a word of the input
+WORD, SHORT = -1.0, 3  # where few are wanted; one of up to so many letters gets less for its rarity
 RISK = -1.5  # for each unit of a word's `Blocklist.risk`
 TOO_RISKY = 3.0  # a word with more risk than this is used only where it is required
 UNKNOWN_FREQUENCY = -12.0
@@ -49,6 +50,7 @@ class Puzzle:
     opening: tuple[int, ...]  # the words that every answer starts with; they spend nothing
     included: range  # the other required words
     packed: PackedPuzzle
+    wants_few_words: bool  # its n-grams are too thin to tell a row of short words from a sentence
     _allowed: dict[tuple[str, ...], bool] = field(default_factory=dict)
 
     @property
@@ -78,6 +80,8 @@ class Puzzle:
         """A puzzle starts with none, as the published methods have it."""
         bonus = -RARITY * self.frequency + np.where(self.is_name, NAME, 0)
         bonus += self.echo + RISK * self.risk
+        if self.wants_few_words:
+            bonus += WORD + np.where(self.packed.size <= SHORT, RARITY * self.frequency, 0) / 2
         bonus[EDGE] = 0
         return self.with_bonus(bonus)
 
@@ -137,7 +141,18 @@ def build(query: Query, steering: Steering, language: Language) -> Puzzle:
     traits = lexicon.is_name[ids], lexicon.frequency[ids], echo, risk, in_input
     tag = np.fromiter(map(hash, folded), np.int64)  # EDGE's is 0
     return Puzzle(
-        steering, screen, lexicon, ids, words, folded, *traits, tag, first, anywhere, packed
+        steering,
+        screen,
+        lexicon,
+        ids,
+        words,
+        folded,
+        *traits,
+        tag,
+        first,
+        anywhere,
+        packed,
+        not language.is_built_in,
     )
 
 

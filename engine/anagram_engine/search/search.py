@@ -57,10 +57,12 @@ class Search:
 
     @property
     def is_loaded(self) -> bool:
-        return all(map(self._models.is_loaded, self.method.model_names))
+        has_models = all(map(self._models.is_loaded, self.method.model_names))
+        return has_models and self._language.is_prepared
 
     def load(self) -> None:
-        """The models, which `steps` would otherwise load as it comes to them."""
+        """The language and the models, which `steps` would otherwise wait for as it goes."""
+        self._language.prepare()
         for name in self.method.model_names:
             self._models.causal(name)
 

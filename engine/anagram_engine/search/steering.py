@@ -11,6 +11,7 @@ from anagram_engine.language.rules import runs
 from anagram_engine.letters import MAX_CHARACTERS, MAX_LETTERS, Phrase, listed_words, without
 from anagram_engine.names import hiding
 from anagram_engine.query import Query
+from anagram_engine.solving import notation
 
 MAX_EXCLUDE_CHARACTERS = 10_000
 
@@ -37,6 +38,7 @@ def read(
     query: Query, language: Language, blocked: Iterable[str] = (), secrets: Iterable[str] = ()
 ) -> Steering:
     phrase, fold = language.read(query.text), language.alphabet.fold
+    notation.refuse_in_find(query, len(phrase.letters))
     if len(query.include + query.starts_with) > MAX_CHARACTERS:
         raise Refusal(f"include and starts-with take at most {MAX_CHARACTERS} characters.")
     if len(query.exclude) > MAX_EXCLUDE_CHARACTERS:
@@ -98,6 +100,8 @@ def no_answer(query: Query, steering: Steering) -> str | None:
             f"No anagram found: the required words leave {' '.join(steering.free)}, "
             "which make no allowed answer. Require other words or loosen the options."
         )
+    if query.max_words == 1:
+        return "There is no one-word anagram among my everyday words. `solve` knows rarer ones."
     if query.max_words or query.min_length > 1 or query.exclude or not query.names:
         return "No anagram found with those options. Try loosening them."
     return None

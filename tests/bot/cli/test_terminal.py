@@ -83,6 +83,23 @@ def test_names_and_ngrams_do_without_torch(anagram, command):
     assert not re.search(r"\| +torch$", imports, re.M)
 
 
+def test_solve_and_near_answers(anagram):
+    status, out, imports = anagram(
+        "solve", "--json", stdin=b"retain?\nzzzz\n", PYTHONPROFILEIMPORTTIME=1
+    )
+    solved, refused = map(json.loads, out.splitlines())
+    assert (status, solved["results"][0]["text"], solved["results"][0]["blanks"]) == (
+        0,
+        "certain",
+        "c",
+    )
+    assert (solved["total"] > 25, set(refused)) == (True, {"input", "error"})
+    assert not re.search(r"\| +(torch|numba)$", imports, re.M)
+    status, out, _ = anagram("find", "Kevin", "--method", "ngram", "--json")
+    assert (status, json.loads(out)["results"]) == (1, [])
+    assert {"text": "Knives", "added": "s", "removed": ""} in json.loads(out)["near"]
+
+
 def test_train_then_find_check_and_animate(anagram, tmp_path):
     (tmp_path / "bok.txt").write_text(SWEDISH, "latin-1")
     status, _, error = anagram("train", "--language", "sv", "bok.txt")

@@ -155,6 +155,7 @@ async def test_help_shows_every_command(discord, alice):
     reply = await alice.ask("help")
     names = {option["name"] for option in discord.commands[0]["options"]} - {"help"}
     assert names == set(re.findall(r"/anagram (\w+)", reply.text))
+    assert "retain?" in (await alice.click(reply, "Read about", 3)).text
 
 
 async def test_animate_posts_a_looping_gif_with_alt_text(alice, bob):

@@ -72,7 +72,7 @@ async def every_page(person, result):
 
 
 async def test_a_name_shows_its_secret_to_nobody_but_its_owner(alice, bob):
-    secret = {"i", "love", "my", "cat"}
+    secret = {"i", "love", "my", "dog"}
 
     async def shows(person, text, **options):
         options = {"method": "ngram", "count": 10} | options
@@ -81,25 +81,25 @@ async def test_a_name_shows_its_secret_to_nobody_but_its_owner(alice, bob):
         return secret in found
 
     async def suggested(text):
-        choices = await bob.complete("find", "include", text=text, include="love c")
+        choices = await bob.complete("find", "include", text=text, include="love d")
         return [choice["value"] for choice in choices]
 
-    made = await alice.ask("name", secret="I love my cat", style="person")
+    made = await alice.ask("name", secret="I love my dog", style="person")
     first, last = (name := made.answers[0]).split()
     assert "no place for a password" in made.text
     for typed in name, f"{last}_{first}99".upper(), f"{first}.{last}".lower(), last + first:
         assert not await shows(bob, typed, private=True)
     assert not await shows(bob, name, method="neural", effort="quick")
-    assert "love cat" not in await suggested(name)
+    assert "love dog" not in await suggested(name)
     assert await shows(alice, name, private=True)
     assert not await shows(bob, name, private=True)  # though the owner's answers are cached
     assert not await shows(alice, name)
-    assert await shows(bob, "vocal time y")
-    assert (await bob.ask("find", text=name, starts_with="I love my cat")).answers
+    assert await shows(bob, "moody evil g")
+    assert (await bob.ask("find", text=name, starts_with="I love my dog")).answers
 
     await alice.click(await alice.ask("forget"), "Erase")
     assert await shows(bob, name)
-    assert "love cat" in await suggested(name)
+    assert "love dog" in await suggested(name)
 
 
 async def test_a_result_from_before_a_name_was_made_no_longer_pages_to_its_secret(alice, bob):

@@ -49,7 +49,7 @@ def test_the_traps_would_spring_without_the_rules(engine, monkeypatch):
         assert any(threat <= answer for answer in found)
 
 
-def test_the_best_so_far_of_a_rushed_search_has_passed_the_judge(engine):
+def test_the_best_so_far_has_passed_the_judge(engine):
     search, shown = engine.prepare(Query("Serena Williams", count=10)), set()
 
     def watched(steps):
@@ -62,7 +62,7 @@ def test_the_best_so_far_of_a_rushed_search_has_passed_the_judge(engine):
             shown.update(answer.text for answer in search.best())
             reply = yield ask
 
-    run(watched(search.steps("rushed")))
+    run(watched(search.steps("quick")))
     assert len(shown) >= 10
     assert not any(rating.harmful for rating in engine.rate_all("Serena Williams", list(shown)))
 

@@ -1,0 +1,178 @@
+"""Names that pass for a person's: wholly real ones, then real given names with made-up surnames."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from anagram_engine.arrays import Floats
+from anagram_engine.language.letter_model import LetterModel
+from anagram_engine.letters import LATIN, without
+from anagram_engine.names import census, made_up, orderings
+from anagram_engine.names.brief import Brief, Parts
+from anagram_engine.names.census import Census, Sums
+
+# Scores are in nats, about the log of how many people have such a name.
+INITIAL, MIDDLE = -3.0, -2.5  # for having one
+RARE_SURNAME, RARITY = 25_000, -2.0  # beyond that rank, a surname may be a slip of the census
+MADE_UP = -25.0  # so that every real name comes first
+REPEATED = -2.5  # for each earlier name with the same part
+NOISE = 0.3  # so that another seed gives another choice among near equals
+OTHER_GENDER = 0.1  # of a given name's bearers, at least, must be of the gender asked for
+FIRSTS, MIDDLES, POOL = 700, 500, 300  # the most that are tried
+SURNAME = 5, 10  # letters that a made-up one should have, at least and at most
+
+
+class _Openings(NamedTuple):
+    """Parts that may stand before a surname."""
+
+    parts: list[Parts]
+    sums: Sums
+    scores: Floats
+
+
+def names(
+    brief: Brief, taken: list[str], random: np.random.Generator
+) -> Iterator[tuple[float, Parts]]:
+    """For English. In another language only a given name that was asked for is real."""
+    if brief.language.is_built_in:
+        people = census.load()
+        firsts = _given_names(brief, people, brief.letters, brief.prefix)
+        if brief.first:
+            counts = census.counts_of("".join(brief.first))[None]
+            firsts = _Openings([brief.first], census.sums_of(counts), np.zeros(1))
+        yield from _varied(_real(brief, people, firsts, random), brief, taken)
+        openings = _best_openings(brief, people, firsts, random)
+        yield from _with_made_up_surnames(brief, openings, people.surname_model, taken, random)
+    elif brief.first:
+        model = brief.language.letter_model
+        yield from _with_made_up_surnames(brief, [(0, brief.first)], model, taken, random)
+    if not brief.first:
+        for score, parts in made_up.names(brief, taken, random):
+            yield 2 * MADE_UP + score, parts
+
+
+def _given_names(brief: Brief, people: Census, letters: str, prefix: str = "") -> _Openings:
+    both = people.feminine + people.masculine
+    share = {"feminine": people.feminine, "masculine": people.masculine}.get(
+        brief.query.gender, both
+    )
+    fits = (people.given.counts <= census.counts_of(letters)).all(axis=1)
+    texts = people.given.texts
+    rows = [
+        row
+        for row in np.flatnonzero(fits & (share > OTHER_GENDER * both)).tolist()
+        if texts[row].startswith(prefix) and len(texts[row]) > 2
+    ][:FIRSTS]
+    return _Openings([(texts[row],) for row in rows], people.given.sums[rows], np.log(share[rows]))
+
+
+def _middles(brief: Brief, people: Census) -> _Openings:
+    """Nothing, a middle name, or one or two initials."""
+    given = _given_names(brief, people, brief.letters)
+    initials = [letter for letter in LATIN if letter in brief.letters]
+    pairs = [(a, b) for a in initials for b in initials if a < b]
+    short: list[Parts] = [(), *((letter,) for letter in initials), *pairs]
+    sums = census.sums_of(np.array([census.counts_of("".join(parts)) for parts in short]))
+    scores = [INITIAL * len(parts) ** 2 for parts in short]
+    return _Openings(
+        short + given.parts[:MIDDLES],
+        np.append(sums, given.sums[:MIDDLES]),
+        np.append(scores, MIDDLE + given.scores[:MIDDLES] / 2),
+    )
+
+
+def _real(
+    brief: Brief, people: Census, firsts: _Openings, random: np.random.Generator
+) -> list[tuple[float, Parts]]:
+    middles = _middles(brief, people)
+    left = (
+        census.sums_of(census.counts_of(brief.letters)[None]) - firsts.sums[:, None] - middles.sums
+    )
+    found, surname = people.surnames_with(left.ravel())
+    first, middle = np.divmod(found, len(middles.parts))
+    scores = firsts.scores[first] + middles.scores[middle] - np.log(surname + 30.0)
+    scores += np.where(surname > RARE_SURNAME, RARITY, 0) + NOISE * random.gumbel(size=len(found))
+    if brief.query.parts:
+        sizes = np.array(list(map(len, middles.parts)))[middle] + max(len(brief.first), 1) + 1
+        scores[sizes != brief.query.parts] = -np.inf
+    return [
+        (
+            scores[at],
+            (
+                *firsts.parts[first[at]],
+                *middles.parts[middle[at]],
+                people.surnames.texts[surname[at]],
+            ),
+        )
+        for at in np.argsort(-scores)[:POOL]
+        if scores[at] > -np.inf
+    ]
+
+
+def _varied(
+    pool: list[tuple[float, Parts]], brief: Brief, taken: list[str]
+) -> Iterator[tuple[float, Parts]]:
+    used: Counter[str] = Counter()
+
+    def worth(name: tuple[float, Parts]) -> float:
+        return name[0] + REPEATED * sum(used[part] for part in name[1] if len(part) > 1)
+
+    while pool:
+        _, parts = best = max(pool, key=worth) if used else pool[0]
+        pool.remove(best)
+        if len(set(parts)) == len(parts) and "".join(parts) not in taken and brief.allows(parts):
+            yield worth(best), parts
+            used.update(parts[len(brief.first) :])
+
+
+def _best_openings(
+    brief: Brief, people: Census, firsts: _Openings, random: np.random.Generator
+) -> Iterator[tuple[float, Parts]]:
+    """Common given names that leave the makings of a surname. A long secret gets a middle name."""
+    letter = dict(zip(LATIN, people.surname_model.letter[1:].tolist(), strict=True))
+
+    def ranked(among: _Openings, letters: str) -> Iterator[tuple[float, Parts, str]]:
+        found = []
+        for parts, score in zip(among.parts[:100], among.scores, strict=False):
+            if len(rest := without(letters, "".join(parts))) >= 3:
+                vowel_share = sum(map(rest.count, "aeiouy")) / len(rest)
+                ease = sum(map(letter.__getitem__, rest)) / len(rest) - 5 * abs(vowel_share - 0.38)
+                lack = max(SURNAME[0] - len(rest), 0)
+                found.append((score / 2 + 4 * ease - lack + NOISE * random.gumbel(), parts, rest))
+        return (each for each in sorted(found, reverse=True) if brief.allows(each[1]))
+
+    for score, parts, rest in ranked(firsts, brief.letters):
+        wanted = brief.query.parts
+        if len(parts) + 2 <= wanted if wanted else len(rest) > SURNAME[1]:
+            middles = ranked(_given_names(brief, people, rest), rest)
+            parts += next(
+                (m for _, m, _ in middles if m[0] not in parts and brief.allows(parts + m)), ()
+            )
+        yield score, parts
+
+
+def _with_made_up_surnames(
+    brief: Brief,
+    openings: Iterable[tuple[float, Parts]],
+    model: LetterModel,
+    taken: list[str],
+    random: np.random.Generator,
+) -> Iterator[tuple[float, Parts]]:
+    avoid = orderings.avoiding(model, brief.forbidden)
+    each = brief.query.count + len(taken) if brief.first else 1  # surnames for one opening
+    for score, opening in islice(openings, 4 * brief.query.count + len(taken)):
+        rest = without(brief.letters, "".join(opening))
+        wanted = brief.query.parts
+        parts = wanted - len(opening) if wanted else made_up.usual_parts(len(rest) - 1)
+        shapes = made_up.shapes(len(rest), [parts, parts])
+        found = (
+            (MADE_UP + score / 4 + sound, (*opening, *surname.split()))
+            for shape in (shapes if brief.first else shapes[:1])
+            for sound, surname in orderings.search(model, rest, shape, "", avoid, each, 24, random)
+        )
+        yield from islice(
+            (n for n in found if "".join(n[1]) not in taken and brief.allows(n[1])), each
+        )
