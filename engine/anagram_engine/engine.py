@@ -2,9 +2,10 @@
 
 import threading
 from collections.abc import Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from anagram_engine import near, solver
 from anagram_engine.language.catalog import ENGLISH
@@ -48,7 +49,10 @@ class Engine:
             return run(self.prepare(query).steps())
 
     def warm_up(self, like: Query) -> None:
-        """Load and compile what such a query needs, so that the first one is as quick as any."""
+        """Load and compile what such a query needs, so that the first one is as quick as any.
+
+        With no text, it stands for queries of any length.
+        """
         language = self.languages[like.language]
 
         def load_words() -> None:
@@ -56,13 +60,16 @@ class Engine:
             self.find(Query(word, method="ngram", language=like.language))
 
         # Naming the models imports torch, which holds the GIL. Reading their weights does not.
-        names = self.method(like).model_names
-        thread = ThreadPoolExecutor()
-        words = thread.submit(load_words)
-        thread.shutdown(wait=False)  # so that an interrupt does not wait for it
-        for name in names:
-            self.models.causal(name)
-        words.result()
+        method = self.method(like)
+        names = set(method.model_names) - method.idle_models
+        threads = ThreadPoolExecutor()
+        loads: list[Future[Any]] = [
+            threads.submit(load_words),
+            *(threads.submit(self.models.causal, n) for n in names),
+        ]
+        threads.shutdown(wait=False)  # so that an interrupt does not wait for them
+        for load in loads:
+            load.result()
 
     def suggest(
         self,

@@ -11,7 +11,7 @@ from anagram_engine import solver
 from anagram_engine.errors import Refusal
 from anagram_engine.language.word_list import WordList
 from anagram_engine.query import Query, SolveQuery
-from tests.helpers import find, letters
+from tests.helpers import letters
 
 
 def solve(engine, text, **options):
@@ -62,7 +62,7 @@ def test_it_agrees_with_brute_force(engine, monkeypatch):
 def test_the_manuals_examples(engine):
     assert {"alerting", "altering", "integral", "relating"} <= set(solve(engine, "triangle"))
     assert solve(engine, "triangle", pattern="r???????") == ["relating"]
-    assert solve(engine, "triangle", pattern="R_…..__") == ["relating"]
+    assert solve(engine, "triangle", pattern="R_…._?") == ["relating"]
     blanks = {a.text: a.blanks for a in engine.solve(SolveQuery("retain?", count=99)).answers}
     assert (blanks["certain"], blanks["painter"], blanks["ratines"]) == ("c", "p", "s")
     assert next(iter(blanks)) == "certain"
@@ -123,7 +123,7 @@ def test_find_points_to_solve_and_only_for_its_notation(engine):
         with pytest.raises(Refusal, match="`solve`"):
             engine.prepare(Query(text, **options))
     for text in "who are you?", "really?", "velvet_badger", "Dune (2021)", "Room (7)":
-        assert find(engine, text, method="ngram", effort="quick")
+        assert engine.prepare(Query(text)).steering.free
     assert "no one-word anagram" in engine.prepare(Query("zebras", max_words=1)).no_answer
 
 

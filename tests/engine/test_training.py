@@ -101,6 +101,16 @@ def test_turkish_is_read_and_written_in_its_own_case(tmp_path):
         assert sorted(turkish.read(name.text).letters) == sorted("ilkılık")
 
 
+def test_stray_letters_and_abbreviations_are_no_words(tmp_path):
+    text = "Die lange Reklame ist da. Es wiegt ein g mehr, Brot usw. A bzw hat er. " * 12
+    (file := tmp_path / "book.txt").write_text(text)
+    assert training.train("de", [file], tmp_path).has_filter
+    words = set(Languages(tmp_path)["de"].lexicon.words)
+    assert {"Reklame", "da", "er"} <= words
+    assert not {"g", "A", "a", "usw", "bzw"} & words
+    assert not training.train("xx", [file], tmp_path).has_filter
+
+
 def test_hebrew_words_keep_their_final_forms(tmp_path):
     train(tmp_path, "שלום מושל. מושל שלום.".encode(), "he")
     assert find(Engine(tmp_path), "מושל", language="he") == ["שלום"]

@@ -9,7 +9,8 @@ import pytest
 from anagram_engine import usernames
 from anagram_engine.errors import Refusal
 from anagram_engine.language.letter_model import DEAD, GAP, START
-from anagram_engine.names import orderings
+from anagram_engine.letters import without
+from anagram_engine.names import census, orderings
 from anagram_engine.query import NameQuery
 from tests.helpers import letters, shared, words
 
@@ -112,7 +113,7 @@ def test_no_obscenity_even_across_parts(english, secret):
     ("style", "secret", "pattern"),
     [
         ("word", "i love my cat", "[a-z]{10}"),
-        ("person", "i love my cat", "[A-Z][a-z]+ [A-Z][a-z]+"),
+        ("person", "i love my cat", r"[A-Z][a-z]+( [A-Z][a-z]+| [A-Z]\.){0,2} [A-Z][a-z]+"),
         ("handle", "i love my cat", "[a-z]+_[a-z]+"),
         ("handle", "the rain in spain stays on the plain 12", "[a-z_]{29,30}12"),
         ("auto", "blink 182", "[a-z]{5}182"),
@@ -123,6 +124,48 @@ def test_styles(english, style, secret, pattern):
     made = names(english, secret, style=style)
     assert made
     assert all(re.fullmatch(pattern, name) for name in made), made
+
+
+def test_real_names_agree_with_enumeration(english):
+    people, secret = census.load(), "moses jar wine"
+    surnames = {"".join(sorted(name)) for name in people.surnames.texts}
+    given = set(people.given.texts)
+    possible = {
+        name
+        for name in given
+        if len(name) > 2
+        and not without(name, secret)
+        and without(secret.replace(" ", ""), name) in surnames
+    }
+    made = [words(name) for name in names(english, secret, style="person", parts=2, count=100)]
+    real = [first for first, last in made if first in given and last in people.surnames.texts]
+    assert len(possible) > 5
+    assert set(real) <= possible
+    assert len(set(real)) > 0.8 * len(possible)  # the others show some of the secret
+    assert [first for first, _ in made[: len(real)]] == real  # before any that is made up
+    assert real[0] in people.given.texts[:200]
+
+
+def test_a_long_secret_gets_a_real_given_name_and_made_up_surnames(english):
+    secret = "the rain in spain stays mainly on the plain"
+    for name in names(english, secret, style="person"):
+        assert letters(name) == letters(secret)
+        assert words(name)[0] in census.load().given.texts
+
+
+def test_first_parts_separator_and_gender(english):
+    def made(**options):
+        found = names(english, "golden apples", **options)
+        assert [letters(name) for name in found] == [letters("golden apples")] * 5
+        return found
+
+    assert all(name.startswith("Leo ") for name in made(first="LEO"))
+    assert all(len(name.split()) == 3 for name in made(parts=3) + made(parts=3, style="person"))
+    assert all(re.fullmatch(r"[a-z]+\.[a-z]+", name) for name in made(separator="."))
+    assert all(name.isalpha() for name in made(style="handle", separator="none"))
+    people = census.load()
+    for gender, shares in ("feminine", people.feminine), ("masculine", people.masculine):
+        assert all(shares[people.given.texts.index(words(n)[0])] for n in made(gender=gender))
 
 
 def test_prefix_seed_and_more(english):
@@ -141,6 +184,9 @@ def test_prefix_seed_and_more(english):
         ("strngthsbcdfga", {}, "no sayable name"),
         ("golden apples", {"prefix": "z"}, "prefix needs letters"),
         ("golden apples", {"prefix": "gold"}, "give the secret away"),
+        ("golden apples", {"first": "Zoe"}, "given name needs letters"),
+        ("golden apples", {"first": "Goldea"}, "give the secret away"),
+        ("golden apples", {"style": "word", "parts": 2}, "several parts"),
         ("apples" * 6, {"style": "handle"}, "at most 32"),
     ],
 )

@@ -65,7 +65,8 @@ def choices(body):
 
 def command(node):
     if node.get("type") == 1 or "required" in node:
-        yield from within("description", node["description"], 1, 100)
+        for text in node["description"], *(node.get("description_localizations") or {}).values():
+            yield from within("description", text, 1, 100)
         if not re.fullmatch(r"[-_a-z0-9]{1,32}", node["name"]):
             yield f"bad name {node['name']}"
     if len(node.get("options", [])) > 25:
@@ -77,7 +78,10 @@ def command(node):
 
 
 def _words(node):
-    yield from (str(node.get(key, "")) for key in ("name", "description", "value"))
+    """Of a text's translations, the longest counts."""
+    for key in "name", "description", "value":
+        translated = node.get(f"{key}_localizations") or {}
+        yield max([str(node.get(key, "")), *translated.values()], key=len)
     for child in node.get("options", []) + node.get("choices", []):
         yield from _words(child)
 

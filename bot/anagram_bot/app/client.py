@@ -13,6 +13,7 @@ from discord import app_commands
 
 from anagram_bot.app import registration
 from anagram_bot.app.serving import serve
+from anagram_bot.app.translating import Descriptions
 from anagram_bot.runtime import logs, monitoring
 from anagram_bot.runtime.reply import NETWORK_FAULTS, STORAGE_FAULTS
 from anagram_bot.runtime.services import Services
@@ -76,7 +77,7 @@ async def _run(settings: Settings) -> None:
         await log_in(client, settings)
         services = Services(settings, database)
         await services.preferences.refresh()
-        query = Query("warm up", language=settings.language)
+        query = Query("warm up the models", language=settings.language)
         _ = services.engine.prepare(query).key  # slow imports, before anyone is waiting
         await _install(client, services)
 
@@ -109,6 +110,7 @@ async def _install(client: discord.Client, services: Services) -> None:
         ),
     )
     registration.register(tree, services)
+    await tree.set_translator(Descriptions())
 
     @client.event
     async def on_interaction(interaction: discord.Interaction) -> None:

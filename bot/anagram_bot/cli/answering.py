@@ -5,7 +5,7 @@ import json
 import sys
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -63,7 +63,7 @@ def find(phrase: tuple[str, ...], as_json: bool, gif: Path | None, **options: An
         query = Query(text, **options)
         prepared = engine.prepare(query)
         if not gc.isenabled():
-            engine.warm_up(query)
+            engine.warm_up(query if phrase else replace(query, text=""))
             gc.freeze()
             gc.enable()
         start = time.perf_counter()

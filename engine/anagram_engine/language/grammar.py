@@ -7,11 +7,11 @@ such as feminine nouns, and short phrases that show the kinds in use.
 import tomllib
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Mapping
-from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from anagram_engine.arrays import Floats
+from anagram_engine.arrays import Bools, Floats, Ints
 from anagram_engine.files import DATA
 from anagram_engine.letters import split_words, tidy
 lazy from anagram_engine.kernels.ngrams import NGrams, row_starts
@@ -62,33 +62,62 @@ def _kind_of_each(
     return [listed.get(w) or next(filter(None, map(winner.get, looks(w)))) for w in words]
 
 
-def model(code: str, words: list[str], frequency: Floats, lemmas: Mapping[str, str]) -> NGrams:
+class Patterns(NamedTuple):
+    """What the phrases show of whole sentences. Kind 0 is the edge."""
+
+    word_kind: Ints  # [words]
+    is_listed: Bools  # [words] its kind is known, not guessed
+    phrase_kinds: Ints  # [phrases, places] padded with at least one edge at each end
+
+    def counts(self) -> Counter[tuple[int, ...]]:
+        """How many phrases have each row of kinds."""
+        return Counter(tuple(filter(None, row)) for row in self.phrase_kinds.tolist())
+
+    def affinity(self) -> Floats:
+        return _affinity(_neighbours(self.phrase_kinds), self.word_kind.max() + 1)[1]
+
+
+def _neighbours(rows: Ints) -> Ints:
+    """[pairs, 2], less those of padding."""
+    pairs = np.stack([rows[:, :-1].ravel(), rows[:, 1:].ravel()], axis=1)
+    return pairs[pairs.any(axis=1)]
+
+
+def _affinity(pairs: Ints, size: int) -> tuple[Floats, Floats]:
+    """Each kind's share of the phrases, and the nats by which one kind makes another likelier."""
+    counts = np.zeros((size, size))
+    np.add.at(counts, tuple(pairs.T), 1)
+    share = (counts.sum(axis=0) + 1) / (counts.sum() + size)
+    follows = (counts + PRIOR * share) / (counts.sum(axis=1, keepdims=True) + PRIOR)
+    return share, np.log(follows / share)
+
+
+def learn(
+    code: str, words: list[str], frequency: Floats, lemmas: Mapping[str, str]
+) -> tuple[NGrams, Patterns]:
     """A bigram model of kinds, with the pairs that the phrases show. `words[0]` is the edge."""
     listed, place = kinds(code), {word: at for at, word in enumerate(words)}
-    rows = [[0, *(place.get(word, -1) for word in phrase), 0] for phrase in phrases(code)]
-    seen = np.array([pair for row in rows for pair in pairwise(row) if min(pair) >= 0])
+    usable = [phrase for phrase in phrases(code) if place.keys() >= set(phrase)]
+    rows = np.zeros((len(usable), max(map(len, usable)) + 2), int)
+    for row, phrase in zip(rows, usable, strict=True):
+        row[1 : len(phrase) + 1] = [place[word] for word in phrase]
+    seen = _neighbours(rows)
     uses = np.bincount(seen[:, 1], minlength=len(words))
-    names = ["", *_kind_of_each(words[1:], listed, lemmas)]
-    names = [
-        f"={w}" if n >= OWN_KIND else name for w, name, n in zip(words, names, uses, strict=True)
-    ]
-    _, kind = np.unique(names, return_inverse=True)
+    is_listed = np.array([word in listed for word in words]) | (uses > 0)
+    _, broad = np.unique(["", *_kind_of_each(words[1:], listed, lemmas)], return_inverse=True)
+    own = broad.max() + 1 + np.arange(len(words))
+    _, kind = np.unique(np.where((uses >= OWN_KIND) & (broad > 0), own, broad), return_inverse=True)
 
-    counts = np.zeros((kind.max() + 1,) * 2)
-    np.add.at(counts, tuple(kind[seen].T), 1)
-    share = (counts.sum(axis=0) + 1) / (counts.sum() + len(counts))
-    follows = (counts + PRIOR * share) / (counts.sum(axis=1, keepdims=True) + PRIOR)
-    affinity = np.log(follows / share)
+    share, affinity = _affinity(kind[seen], kind.max() + 1)
     affinity = np.pad(np.where(affinity < 0, STRICTNESS * affinity, affinity), (0, 1))
-    is_known = np.array([word in listed for word in words]) | (uses > 0)
-    weight = np.exp(frequency + np.where(is_known, 0, UNLISTED))
+    weight = np.exp(frequency + np.where(is_listed, 0, UNLISTED))
     unigram = np.log(share[kind] * weight / np.bincount(kind, weight)[kind])
 
     pairs, times = np.unique(seen[seen.min(axis=1) > 0], axis=0, return_counts=True)
     first, second = pairs.T
     by_kind = np.exp(unigram[second] + affinity[kind[first], kind[second]])
     pair = np.log(by_kind + PAIR_SHARE * times / (uses[first] + PRIOR))
-    return NGrams(
+    ngrams = NGrams(
         unigram,
         word_backoff=np.zeros(len(words)),
         pair_start=row_starts(first, len(words)),
@@ -101,3 +130,4 @@ def model(code: str, words: list[str], frequency: Floats, lemmas: Mapping[str, s
         kind=kind,
         affinity=affinity,
     )
+    return ngrams, Patterns(broad, is_listed, broad[rows])

@@ -15,6 +15,7 @@ from anagram_engine.language import catalog, ready
 from anagram_engine.language.archive import SUFFIX, Archive
 from anagram_engine.language.blocklist import Blocklist, Screen
 from anagram_engine.language.catalog import ENGLISH
+from anagram_engine.language.grammar import Patterns
 from anagram_engine.language.letter_model import LetterModel
 from anagram_engine.language.rules import LONGEST_TERM, NAMED, runs
 from anagram_engine.language.word_list import WordList
@@ -110,6 +111,13 @@ class Language:
         known = {word.lower() for word in words.words}
         new = {word.lower(): word for word in self._added if word.lower() not in known}
         return words.plus(list(new.values()), ADDED_FREQUENCY)
+
+    @cached_property
+    def patterns(self) -> Patterns | None:
+        """Only a ready language has them."""
+        if "word_kind" not in self._archive:
+            return None
+        return Patterns._make(map(self._archive.array, Patterns._fields))
 
     @cached_property
     def word_list(self) -> WordList:

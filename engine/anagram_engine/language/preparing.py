@@ -19,7 +19,7 @@ from anagram_engine.letters import Alphabet
 
 EVERYDAY, LOOKED_AT = 40_000, 200_000  # words
 RAREST_WRITTEN = 2e-6  # the frequency that a word of our grammar has at least
-BORROWED = 3  # times as common in English, a word is taken to be an English one
+BORROWED, STRAY = 3, 40  # times as common in English, a word counts as rare, or as English
 PRONOUNCED = 15_000  # words that teach the usernames' letter model
 
 
@@ -37,10 +37,12 @@ def prepare(code: str, file: Path) -> None:
         w: f for w, f in _dictionary_words(code, alphabet, lemmas) if w.casefold() not in taken
     }
     # Among the others' shortest words are many abbreviations, which only a solver wants.
-    everyday = ours | dict(islice(((w, f) for w, f in others.items() if len(w) > 3), EVERYDAY))
+    everyday = ours | dict(
+        islice(((w, f) for w, f in others.items() if f and len(w) > 3), EVERYDAY)
+    )
     words = ["", *sorted(everyday, key=everyday.__getitem__, reverse=True)]
     frequency = np.log([1, *map(everyday.__getitem__, words[1:])])
-    ngrams = grammar.model(code, words, frequency, lemmas)
+    ngrams, patterns = grammar.learn(code, words, frequency, lemmas)
     plain = (word for word in words[1:PRONOUNCED] if word.isalpha())
     archive.write(
         file,
@@ -52,6 +54,7 @@ def prepare(code: str, file: Path) -> None:
         observed_triple=ngrams.triple.astype("f2"),
         **letter_model.train(map(alphabet.fold, plain), alphabet).packed(),
         **lexicon.packed(ngrams),
+        **patterns._asdict(),
     )
 
 
@@ -63,8 +66,12 @@ def _dictionary_words(
     voiced = set(letter_model.vowels(alphabet))
     listed = list(islice(wordfreq.get_frequency_dict(code).items(), LOOKED_AT))
     for word, frequency in tqdm(listed, unit=" words", leave=False, disable=None):
-        if len(word) < 3 or not word.isalpha() or english.get(word, 0) > BORROWED * frequency:
+        if len(word) < 3 or not word.isalpha():
             continue
+        if (in_english := english.get(word, 0) / frequency) > STRAY:
+            continue
+        if in_english > BORROWED:
+            frequency = 0
         if written := _as_written(word, alphabet, lemmas):
             folded = set(alphabet.fold(word))
             if folded <= letters and folded & voiced:

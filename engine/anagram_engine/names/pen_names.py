@@ -17,6 +17,7 @@ from anagram_engine.names.census import Census, Sums
 # Scores are in nats, about the log of how many people have such a name.
 INITIAL, MIDDLE = -3.0, -2.5  # for having one
 RARE_SURNAME, RARITY = 25_000, -2.0  # beyond that rank, a surname may be a slip of the census
+MISMATCH = -8.0  # for a woman's middle name after a man's first, or the reverse
 MADE_UP = -25.0  # so that every real name comes first
 REPEATED = -2.5  # for each earlier name with the same part
 NOISE = 0.3  # so that another seed gives another choice among near equals
@@ -31,6 +32,7 @@ class _Openings(NamedTuple):
     parts: list[Parts]
     sums: Sums
     scores: Floats
+    leaning: Floats  # 1 if only women have the name, -1 if only men; 0 for an initial
 
 
 def names(
@@ -42,7 +44,7 @@ def names(
         firsts = _given_names(brief, people, brief.letters, brief.prefix)
         if brief.first:
             counts = census.counts_of("".join(brief.first))[None]
-            firsts = _Openings([brief.first], census.sums_of(counts), np.zeros(1))
+            firsts = _Openings([brief.first], census.sums_of(counts), np.zeros(1), np.zeros(1))
         yield from _varied(_real(brief, people, firsts, random), brief, taken)
         openings = _best_openings(brief, people, firsts, random)
         yield from _with_made_up_surnames(brief, openings, people.surname_model, taken, random)
@@ -66,7 +68,9 @@ def _given_names(brief: Brief, people: Census, letters: str, prefix: str = "") -
         for row in np.flatnonzero(fits & (share > OTHER_GENDER * both)).tolist()
         if texts[row].startswith(prefix) and len(texts[row]) > 2
     ][:FIRSTS]
-    return _Openings([(texts[row],) for row in rows], people.given.sums[rows], np.log(share[rows]))
+    leaning = (people.feminine - people.masculine)[rows] / both[rows]
+    parts: list[Parts] = [(texts[row],) for row in rows]
+    return _Openings(parts, people.given.sums[rows], np.log(share[rows]), leaning)
 
 
 def _middles(brief: Brief, people: Census) -> _Openings:
@@ -81,6 +85,7 @@ def _middles(brief: Brief, people: Census) -> _Openings:
         short + given.parts[:MIDDLES],
         np.append(sums, given.sums[:MIDDLES]),
         np.append(scores, MIDDLE + given.scores[:MIDDLES] / 2),
+        np.append(np.zeros(len(short)), given.leaning[:MIDDLES]),
     )
 
 
@@ -94,6 +99,7 @@ def _real(
     found, surname = people.surnames_with(left.ravel())
     first, middle = np.divmod(found, len(middles.parts))
     scores = firsts.scores[first] + middles.scores[middle] - np.log(surname + 30.0)
+    scores -= MISMATCH * (firsts.leaning[first] * middles.leaning[middle]).clip(max=0)
     scores += np.where(surname > RARE_SURNAME, RARITY, 0) + NOISE * random.gumbel(size=len(found))
     if brief.query.parts:
         sizes = np.array(list(map(len, middles.parts)))[middle] + max(len(brief.first), 1) + 1
@@ -134,22 +140,28 @@ def _best_openings(
     """Common given names that leave the makings of a surname. A long secret gets a middle name."""
     letter = dict(zip(LATIN, people.surname_model.letter[1:].tolist(), strict=True))
 
-    def ranked(among: _Openings, letters: str) -> Iterator[tuple[float, Parts, str]]:
+    def ranked(among: _Openings, letters: str, leaning: float = 0) -> Iterator[tuple[float, int]]:
+        """Scores, with places in `among`."""
         found = []
-        for parts, score in zip(among.parts[:100], among.scores, strict=False):
+        for at, parts in enumerate(among.parts[:100]):
             if len(rest := without(letters, "".join(parts))) >= 3:
                 vowel_share = sum(map(rest.count, "aeiouy")) / len(rest)
                 ease = sum(map(letter.__getitem__, rest)) / len(rest) - 5 * abs(vowel_share - 0.38)
-                lack = max(SURNAME[0] - len(rest), 0)
-                found.append((score / 2 + 4 * ease - lack + NOISE * random.gumbel(), parts, rest))
-        return (each for each in sorted(found, reverse=True) if brief.allows(each[1]))
+                score = among.scores[at] / 2 + 4 * ease - max(SURNAME[0] - len(rest), 0)
+                score -= MISMATCH * min(leaning * among.leaning[at], 0)
+                found.append((score + NOISE * random.gumbel(), at))
+        return iter(sorted(found, reverse=True))
 
-    for score, parts, rest in ranked(firsts, brief.letters):
-        wanted = brief.query.parts
-        if len(parts) + 2 <= wanted if wanted else len(rest) > SURNAME[1]:
-            middles = ranked(_given_names(brief, people, rest), rest)
+    for score, first in ranked(firsts, brief.letters):
+        if not brief.allows(parts := firsts.parts[first]):
+            continue
+        rest, wanted = without(brief.letters, "".join(parts)), brief.query.parts
+        has_room = len(parts) + 2 <= wanted if wanted else len(rest) > SURNAME[1]
+        if has_room:
+            middles = _given_names(brief, people, rest)
+            best = (middles.parts[at] for _, at in ranked(middles, rest, firsts.leaning[first]))
             parts += next(
-                (m for _, m, _ in middles if m[0] not in parts and brief.allows(parts + m)), ()
+                (name for name in best if name != parts and brief.allows(parts + name)), ()
             )
         yield score, parts
 

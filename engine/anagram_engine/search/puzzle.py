@@ -101,7 +101,10 @@ def build(query: Query, steering: Steering, language: Language) -> Puzzle:
     screen = language.screen(steering.phrase, steering.blocklist)
     if screen.stops(steering.opening + steering.included):
         raise Refusal("The required words say something that I leave out. Choose others.")
-    lexicon, required = _with_required(language.lexicon, steering.opening + steering.included)
+    lexicon = (
+        language.lexicon if language.is_built_in else _with_whole_words(language, steering.free)
+    )
+    lexicon, required = _with_required(lexicon, steering.opening + steering.included)
     opening, included = required[: len(steering.opening)], required[len(steering.opening) :]
     free = _free_words(query, steering, lexicon)
     # Each role of a word is a word of its own here: free, included, or part of the opening.
@@ -154,6 +157,14 @@ def build(query: Query, steering: Steering, language: Language) -> Puzzle:
         packed,
         not language.is_built_in,
     )
+
+
+def _with_whole_words(language: Language, letters: str) -> Lexicon:
+    """With no judge to make much of a sentence, a one-word anagram is worth even a rare word."""
+    word_list, group = language.word_list, language.word_list.of_length(len(letters))
+    ranks = group.rank[(group.counts == word_list.counts(letters)).all(axis=1)]
+    rare = [word_list.words[rank] for rank in ranks if rank >= word_list.everyday]
+    return language.lexicon.plus(rare, UNKNOWN_FREQUENCY)
 
 
 def _with_required(lexicon: Lexicon, typed: tuple[str, ...]) -> tuple[Lexicon, list[int]]:

@@ -13,7 +13,7 @@ from anagram_engine.search import puzzle, steering
 from anagram_engine.search.methods import method
 from anagram_engine.search.stages.plans import EFFORTS
 
-VERSION = 6  # raise it with any change that alters answers: it is part of the cache key
+VERSION = 7  # raise it with any change that alters answers: it is part of the cache key
 
 
 class Search:

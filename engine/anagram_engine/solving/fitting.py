@@ -12,6 +12,7 @@ from anagram_engine.solving.notation import UNKNOWN, Rack
 
 AT_ONCE = 100_000  # pairs of a bag and a word, which stay in the cache
 MAX_PAIRS, MAX_ANSWERS = 150_000_000, 5_000_000  # about a second's work
+WORD_WORK = 10  # pairs that take as long as packing one word
 SIEVE_BITS, SCATTER = 18, np.uint64(0x9E3779B97F4A7C15)  # a multiplicative hash
 TOO_MANY = "That has too many possibilities to list. Give some known letters as a pattern."
 
@@ -34,9 +35,14 @@ def words(word_list: WordList, rack: Rack, pattern: str) -> Slot:
 def rows(word_list: WordList, rack: Rack, slots: list[Slot]) -> Ints:
     """[answers, slots] a word from each slot, together using every letter and blank."""
     splitter, have, found = _Splitter(), word_list.counts(rack.letters), []
+    bits = 1 << np.arange(len(have))
+    lacks = [(counts > have) @ bits for _, counts in slots]  # a bit for each letter, for each word
     for blanks in combinations_with_replacement(range(len(have)), rack.blanks):
         bag = have + np.bincount(np.array(blanks, int), minlength=len(have))
-        found.append(splitter.split(bag, slots))
+        others = ~((bag > have) @ bits)
+        likely = (np.flatnonzero(lack & others == 0) for lack in lacks)
+        narrowed = [(r[rows], c[rows]) for (r, c), rows in zip(slots, likely, strict=True)]
+        found.append(splitter.split(bag, narrowed))
     answers = np.concatenate(found)
     for a, b in combinations(range(len(slots)), 2):
         if rack.patterns[a] == rack.patterns[b]:  # the same words in the other order are no news
@@ -60,7 +66,7 @@ class _Splitter:
         self._guard = int((unit << widths >> 1)[bag > 0].sum())
         ranks, keys = [], []
         for rank, counts in slots:
-            self._spend(5 * len(rank))
+            self._spend(WORD_WORK * len(rank))
             fits = (counts <= bag).all(axis=1)
             packed = counts[fits] @ unit
             order = np.argsort(packed)

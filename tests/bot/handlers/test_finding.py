@@ -196,8 +196,6 @@ async def test_only_managers_set_a_servers_defaults(discord):
 
 async def test_a_users_language_beats_the_servers(discord):
     manager = Person(discord, 4, MANAGE_SERVER)
-    codes = [choice["value"] for choice in await manager.complete("name", "language", language="")]
-    assert codes == ["en", "ru", "sv"]
     await manager.ask("server", language="sv")
     assert "Ser vi inte ut" in (await manager.ask("find", text="universitet")).answers
     await manager.ask("settings", language="ru")

@@ -56,6 +56,10 @@ async def test_building_by_hand(alice, bob):
     assert "needs a z" in (await alice.fill(draft, "Type a word", word="zap")).text
     await finished(await alice.fill(draft, "Type a word", word="weakish speller"))
     assert "Letters left: `a a m`" in draft.text
+    assert sorted(words(draft.answers[0])) == ["a", "am", "i", "speller", "weakish"]
+    await finished(await alice.click(draft, "Undo"))
+    await finished(await alice.click(draft, "Undo"))
+    await finished(await alice.fill(draft, "Type a word", word="am a weakish speller"))
     assert draft.answers[0] == "I am a weakish speller"
     assert "someone else's" in (await bob.click(draft, "Undo")).text
     assert "is saved" in (await alice.click(draft, "Save a favorite")).text

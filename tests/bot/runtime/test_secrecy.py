@@ -84,7 +84,7 @@ async def test_a_name_shows_its_secret_to_nobody_but_its_owner(alice, bob):
         choices = await bob.complete("find", "include", text=text, include="love d")
         return [choice["value"] for choice in choices]
 
-    made = await alice.ask("name", secret="I love my dog", style="person")
+    made = await alice.ask("name", secret="I love my dog", parts=2)
     first, last = (name := made.answers[0]).split()
     assert "no place for a password" in made.text
     for typed in name, f"{last}_{first}99".upper(), f"{first}.{last}".lower(), last + first:

@@ -29,8 +29,13 @@ class Method(ABC):
 
     @property
     def model_names(self) -> list[str]:
-        """The neural models that `steps` will use."""
+        """The neural models that `steps` may use."""
         return []
+
+    @property
+    def idle_models(self) -> set[str]:
+        """Those of them that this query's text and effort have no use for."""
+        return set()
 
     @abstractmethod
     def steps(self, puzzle: Puzzle, effort: str) -> Steps[None]:

@@ -4,6 +4,7 @@ import numpy as np
 
 from anagram_engine.arrays import Floats
 from anagram_engine.language.languages import Language, is_english
+from anagram_engine.letters import MAX_LETTERS
 from anagram_engine.lm.tokens import CausalModel, Steps, Tree
 from anagram_engine.models import JUDGE, Models
 from anagram_engine.pauses import side_by_side
@@ -37,8 +38,8 @@ class Neural(Method):
     def _rescorer(self) -> CausalModel:
         return self.models.causal(self.models.names(self.language.code)[1])
 
-    def _plan(self, puzzle: Puzzle, effort: str) -> Plan:
-        letters = len(puzzle.steering.phrase.letters)
+    def _plan(self, effort: str) -> Plan:
+        letters = len(self.language.alphabet.read(self.query.text).letters) or MAX_LETTERS
         return plans.for_models(effort, self.query.rank, letters, self.models.has_large_gpu)
 
     def _heading(self, puzzle: Puzzle) -> str:
@@ -65,8 +66,19 @@ class Judged(Neural):
     def model_names(self) -> list[str]:
         return [*super().model_names, JUDGE]
 
+    @property
+    def idle_models(self) -> set[str]:
+        plan, (model, rescorer) = (
+            self._plan(self.query.effort),
+            self.models.names(self.language.code),
+        )
+        used = {model} if plan.judged_neural else set()
+        if plan.associates or plan.rescored:
+            used.add(rescorer)
+        return {model, rescorer} - used
+
     def steps(self, puzzle: Puzzle, effort: str) -> Steps[None]:
-        puzzle, plan = puzzle.with_usual_bonuses(), self._plan(puzzle, effort)
+        puzzle, plan = puzzle.with_usual_bonuses(), self._plan(effort)
         weights, count = WEIGHTS[self.query.rank], self.query.count
         associated = yield from self._association(puzzle, plan)
         guidance = weights.guidance * associated
@@ -95,16 +107,17 @@ class Judged(Neural):
                 yield from ranking.admit(fluent, plan.judged_neural)
             yield from ranking.fill(plain, count)
             yield from ranking.polish(found, plan.polished)
-        with Tree(self._rescorer, self._heading(puzzle)) as tree:
-            leaders = ranking.finalists
-            self.finalists = yield from rescore(leaders, tree, plan.rescored, weights.fluency)
+        if plan.rescored:
+            with Tree(self._rescorer, self._heading(puzzle)) as tree:
+                leaders = ranking.finalists
+                self.finalists = yield from rescore(leaders, tree, plan.rescored, weights.fluency)
 
 
 class Unjudged(Neural):
     """In a language that the judge does not know, likelihood ranks."""
 
     def steps(self, puzzle: Puzzle, effort: str) -> Steps[None]:
-        puzzle, plan = puzzle.with_usual_bonuses(), self._plan(puzzle, effort)
+        puzzle, plan = puzzle.with_usual_bonuses(), self._plan(effort)
         if self.is_apt:
             associated = yield from self._association(puzzle, plan)
             puzzle = puzzle.with_common_words().with_bonus(WEIGHTS["apt"].guidance * associated)

@@ -11,7 +11,7 @@ from anagram_engine.query import Query
 from anagram_engine.search.finalists import Finalists
 from anagram_engine.search.methods.method import Method
 from anagram_engine.search.puzzle import Puzzle
-from anagram_engine.search.stages import plans, trigram_beam
+from anagram_engine.search.stages import phrasing, plans, trigram_beam
 from anagram_engine.search.stages.lattice import Lattice
 
 ORDERS = {"bigram": 2, "trigram": 3}  # of the unsmoothed models
@@ -23,7 +23,9 @@ class Smoothed(Method):
 
     def steps(self, puzzle: Puzzle, effort: str) -> Steps[None]:
         puzzle, plan = puzzle.with_usual_bonuses(), plans.for_ngrams(effort)
-        _, self.finalists = yield from trigram_beam.explore(puzzle, plan, self.query.count)
+        _, found = yield from trigram_beam.explore(puzzle, plan, self.query.count)
+        patterns = self.language.patterns
+        self.finalists = phrasing.rank(found, patterns) if patterns else found
 
 
 class Unsmoothed(Method):

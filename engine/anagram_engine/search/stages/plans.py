@@ -39,6 +39,7 @@ LONG, APT_LONG = 36, 20  # letters; longer inputs take more passes, so they get 
 # Beyond about this many letters there is no table of completions, so a sentence can end only as
 # one of the endings does. More of those then gain more than wider passes.
 UNTABLED = 24
+SHORT = 10  # letters that make so few sentences that the judge needs no neural beam to find them
 GPU_WIDENING = 3.0  # of the neural stages
 
 
@@ -52,6 +53,8 @@ def for_models(effort: str, rank: Rank, letters: int, has_large_gpu: bool) -> Pl
         plan = plan._replace(endings=int(2.5 * PLANS[effort].endings)).scaled(0.6, "rows")
     else:
         plan = plan._replace(guided=0)
+    if letters <= SHORT and rank != "apt":
+        plan = plan._replace(judged_neural=0)
     if has_large_gpu:
         plan = plan.scaled(GPU_WIDENING, "judged", "judged_neural", "guided")
     if rank == "apt":  # not widened: its large model fills a GPU's memory
