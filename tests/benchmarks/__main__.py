@@ -116,6 +116,20 @@ def dfs(phrases, picture, seconds):
 
 
 @benchmarks.command()
+@PHRASES
+def solve(phrases):
+    """The solver's times, on random racks of the phrases' letters."""
+    report("puzzles", "solve", lines(phrases))
+
+
+@benchmarks.command()
+@PHRASES
+def person(phrases):
+    """How often `style: person` gives a real name, and how quickly."""
+    report("puzzles", "pen_names", lines(phrases))
+
+
+@benchmarks.command()
 def terminal():
     """Whole-process times of the terminal's commands."""
     report("waits", "terminal")

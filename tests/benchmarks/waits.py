@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import statistics
 import subprocess
 import time
 from collections import defaultdict
@@ -19,20 +18,22 @@ from tests.standin.people import Person
 
 
 def terminal():
-    def median(*arguments):
+    def best(*arguments):
         times = []
-        for _ in range(3):
+        for _ in range(2):
             start = time.perf_counter()
             subprocess.run([ANAGRAM, *arguments], stdout=subprocess.DEVNULL, check=True)
             times.append(time.perf_counter() - start)
-        return round(statistics.median(times), 2)
+        return round(min(times), 2)
 
-    figures = {"--help": median("--help")}
+    figures = {"--help": best("--help")}
     for size, text in SIZES.items():
-        figures[f"find {size}"] = median("find", text)
-        figures[f"find ngram {size}"] = median("find", text, "--method", "ngram")
-        figures[f"name {size}"] = median("name", text)
-        figures[f"check {size}"] = median("check", text, text)
+        figures[f"find {size}"] = best("find", text)
+        figures[f"find ngram {size}"] = best("find", text, "--method", "ngram")
+        figures[f"name {size}"] = best("name", text)
+        figures[f"check {size}"] = best("check", text, text)
+        figures[f"solve {size}"] = best("solve", text, "--partial")
+        figures[f"rate {size}"] = best("rate", text, text)
     return figures
 
 
@@ -47,7 +48,7 @@ async def discord(phrases):
     async with stage(rate_per_minute=10**6) as (server, bot), bot:
         await bot.ready()
         person = Person(server)
-        for text in phrases[:20]:
+        for text in phrases[:10]:
             search = asyncio.create_task(timed("find", person.ask("find", text=text)))
             for _ in range(4):
                 await asyncio.sleep(0.15)
@@ -59,7 +60,14 @@ async def discord(phrases):
         for size, text in SIZES.items():
             result = await timed(f"find {size}", person.ask("find", text=text))
             await timed(f"apt {size}", person.ask("find", text=text, rank="apt"))
+            draft = await timed(f"build {size}", person.ask("build", text=text))
+            await timed(f"pick {size}", person.click(draft, "Add a word"))
+            await asyncio.sleep(4)  # for its completions
+            await timed("riddle", person.ask("riddle"))
             for _ in range(3):
+                await timed(f"solve {size}", person.ask("solve", letters=text, partial=True))
+                await timed(f"person {size}", person.ask("name", secret=text, style="person"))
+                await timed("scores", person.ask("scores"))
                 await timed(f"name {size}", person.ask("name", secret=text))
                 await timed(f"check {size}", person.ask("check", first=text, second=text))
                 await timed(
