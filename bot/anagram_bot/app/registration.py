@@ -20,6 +20,7 @@ from anagram_bot.handlers import (
     refining,
     results,
     riddles,
+    right_clicks,
     sharing,
     solving,
 )
@@ -32,6 +33,7 @@ from anagram_engine.options import Option
 
 FEATURES = [
     finding.feature,
+    right_clicks.feature,
     refining.feature,
     building.feature,
     solving.feature,

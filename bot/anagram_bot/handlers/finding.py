@@ -8,9 +8,7 @@ from dataclasses import asdict, replace
 from functools import partial
 from typing import Any
 
-import discord
-
-from anagram_bot.handlers import results
+from anagram_bot.handlers import offers, results
 from anagram_bot.runtime import markup, members, searching
 from anagram_bot.runtime.feature import CHOICES, Feature, Private, options_of
 from anagram_bot.runtime.logs import describe
@@ -19,13 +17,12 @@ from anagram_bot.runtime.reply import NETWORK_FAULTS, RESTARTING, STORAGE_FAULTS
 from anagram_bot.runtime.secrecy import secrets_behind
 from anagram_bot.views import wording
 from anagram_bot.views.pages import Page, button
-from anagram_bot.views.result import MOST_SHOWN, language_button, result_page
+from anagram_bot.views.result import MOST_SHOWN, result_page
 from anagram_bot.views.wording import escaped, plain
 from anagram_db.entries import Entry
 from anagram_engine.engine import FEW
 from anagram_engine.errors import Busy, Refusal
 from anagram_engine.executor import Ticket
-from anagram_engine.language import catalog
 from anagram_engine.letters import MAX_LETTERS
 from anagram_engine.query import Query, Result
 from anagram_engine.search.search import Search
@@ -71,44 +68,22 @@ async def find(reply: Reply, text: str, private: Private = None, **options: Any)
     options["language"] = reply.language(options.get("language"))
     typed = await markup.readable_options({"text": text, **options}, reply.interaction)
     if markup.is_one_member(text):
-        return await _of_name(reply, Query(**typed), private, [])
-    await _answer(reply, Query(**typed), private, [], [])
+        return await of_name(reply, Query(**typed), private, [])
+    await answer(reply, Query(**typed), private, [], [])
 
 
-@feature.right_click("Anagram this name")
-async def of_member(reply: Reply, member: discord.Member | discord.User) -> None:
-    query = Query(member.display_name, language=reply.language(None))
-    await _of_name(reply, query, None, members.other_names(member, reply.alphabet(None)))
-
-
-async def _of_name(reply: Reply, query: Query, private: bool | None, others: list[str]) -> None:
+async def of_name(reply: Reply, query: Query, private: bool | None, others: list[str]) -> None:
     name = members.undecorated(query.text, reply.alphabet(query.language))
     remarks = [f"I left out the decoration of {escaped(query.text)}."] if name != query.text else []
-    await _answer(reply, replace(query, text=name), private, remarks, others)
+    await answer(reply, replace(query, text=name), private, remarks, others)
 
 
-@feature.control("rename")
-async def of_other_name(reply: Reply, id: str, index: str) -> None:
-    entry = await reply.entry(id, shared=True)
-    others = list(entry.other_names)
-    query = Query(others.pop(int(index)), **entry.options)
-    await _answer(reply, query, entry.private or None, [], others)
-
-
-@feature.right_click("Anagram this message")
-async def of_message(reply: Reply, message: discord.Message) -> None:
-    names = {str(user.id): user.display_name for user in message.mentions}
-    # A private message of ours may hold a secret, so its anagrams stay private too.
-    private = True if message.flags.ephemeral else None
-    await find(reply, markup.with_names(message.content, names), private)
-
-
-async def _answer(
+async def answer(
     reply: Reply, query: Query, private: bool | None, remarks: list[str], other_names: list[str]
 ) -> None:
-    other_language = _other_language(reply, query)
-    if other_language and not _is_in_alphabet(reply, query):
-        return await _offer(reply, query, private, other_language)
+    other_language = offers.other_language(reply, query)
+    if other_language and not offers.is_in_alphabet(reply, query):
+        return await offers.only_offer(reply, query, private, other_language)
     search = _prepare(reply, query)
     await _refuse_if_busy(reply, search)
     await reply.begin(reply.wants_private(private))
@@ -150,38 +125,12 @@ async def _answer(
     await reply.show(result_page(entry, unsaved=unsaved))
 
 
-def _other_language(reply: Reply, query: Query) -> str:
-    """What to offer someone who is getting English."""
-    code = catalog.suggested(query.text, reply.interaction.locale.value)
-    is_writable = code and _is_in_alphabet(reply, replace(query, language=code))
-    return code if code and is_writable and query.language == catalog.ENGLISH else ""
-
-
-def _is_in_alphabet(reply: Reply, query: Query) -> bool:
-    alphabet = reply.alphabet(query.language)
-    return set(alphabet.read(query.text).letters) <= set(alphabet.letters)
-
-
-async def _offer(reply: Reply, query: Query, private: bool | None, code: str) -> None:
-    """For letters that English does not have."""
-    await reply.begin()
-    options = {name: value for name, value in asdict(query).items() if name != "text"}
-    draft = Entry(
-        reply.user, "drafts", "find", query.text, [], options, reply.wants_private(private)
-    )
-    draft = replace(draft, other_language=code)
-    controls = [] if await results.record(reply, draft) else [language_button(draft)]
-    name = catalog.KNOWN[code].name
-    news = f"Those letters are outside the alphabet of English, and look like {name}."
-    await reply.show(Page(news, controls))
-
-
 @feature.control("language")
 async def in_other_language(reply: Reply, id: str) -> None:
     entry = await reply.entry(id, shared=True)
     options = {name: entry.options[name] for name in ("count", "effort")}
     query = Query(entry.text, language=entry.other_language, **options)
-    await _answer(reply, query, entry.private or None, [], [])
+    await answer(reply, query, entry.private or None, [], [])
 
 
 def _prepare(reply: Reply, query: Query, secrets: Sequence[str] = ()) -> Search:

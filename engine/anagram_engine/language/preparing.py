@@ -5,11 +5,12 @@ a process of its own holds no GIL of ours, and gives back the dictionary's memor
 """
 
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from itertools import islice
 from pathlib import Path
 
 import numpy as np
+import regex
 import wordfreq
 from simplemma.strategies.dictionaries import DEFAULT_DICTIONARY_FACTORY
 from tqdm import tqdm
@@ -34,7 +35,9 @@ def prepare(code: str, file: Path) -> None:
     }
     taken = {word.casefold() for word in ours}
     others = {
-        w: f for w, f in _dictionary_words(code, alphabet, lemmas) if w.casefold() not in taken
+        w: f
+        for w, f in _dictionary_words(code, alphabet, lemmas, ours)
+        if w.casefold() not in taken
     }
     # Among the others' shortest words are many abbreviations, which only a solver wants.
     everyday = ours | dict(
@@ -59,7 +62,7 @@ def prepare(code: str, file: Path) -> None:
 
 
 def _dictionary_words(
-    code: str, alphabet: Alphabet, lemmas: Mapping[str, str]
+    code: str, alphabet: Alphabet, lemmas: Mapping[str, str], ours: Collection[str]
 ) -> Iterator[tuple[str, float]]:
     """Those of wordfreq's that simplemma knows, as they are written, commonest first."""
     english, letters = wordfreq.get_frequency_dict("en", "small"), set(alphabet.letters)
@@ -72,20 +75,25 @@ def _dictionary_words(
             continue
         if in_english > BORROWED:
             frequency = 0
-        if written := _as_written(word, alphabet, lemmas):
+        if written := _as_written(word, alphabet, lemmas, ours):
             folded = set(alphabet.fold(word))
             if folded <= letters and folded & voiced:
                 yield written, frequency
 
 
-def _as_written(word: str, alphabet: Alphabet, lemmas: Mapping[str, str]) -> str | None:
-    """wordfreq folds case, which turns ß into ss too."""
+def _as_written(
+    word: str, alphabet: Alphabet, lemmas: Mapping[str, str], ours: Collection[str]
+) -> str | None:
+    """wordfreq folds case, which turns ß into ss too, and simplemma has Swiss spellings."""
 
     def lemma_of(form: str) -> str:
         return lemmas.get(form) or lemmas.get(alphabet.capitalised(form)) or ""
 
     lemma, sharp = lemma_of(word), word.replace("ss", "ß")
-    if sharp != word and "ß" in lemma_of(sharp) and "ss" not in lemma:
+    is_sharp = (
+        "ss" not in lemma or regex.search("(ei|ie|au|äu|eu)ss", word) or lemma_of(sharp) in ours
+    )
+    if sharp != word and "ß" in lemma_of(sharp) and is_sharp:
         word, lemma = sharp, lemma_of(sharp)
     if not lemma or lemma[1:] != lemma[1:].lower():  # unknown, or an acronym
         return None

@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import combinations, islice
 from typing import NamedTuple
 
 import numpy as np
 
-from anagram_engine.arrays import Floats
+from anagram_engine.arrays import Floats, Ints
 from anagram_engine.language.letter_model import LetterModel
 from anagram_engine.letters import LATIN, without
 from anagram_engine.names import census, made_up, orderings
@@ -15,14 +15,15 @@ from anagram_engine.names.brief import Brief, Parts
 from anagram_engine.names.census import Census, Sums
 
 # Scores are in nats, about the log of how many people have such a name.
-INITIAL, MIDDLE = -3.0, -2.5  # for having one
+INITIAL, MIDDLE, SECOND_SURNAME = -3.0, -2.5, -2.0  # for having one
+LONG, COMMON = 16, 5000  # letters beyond which a name may have two surnames; the first one's rank
 RARE_SURNAME, RARITY = 25_000, -2.0  # beyond that rank, a surname may be a slip of the census
 MISMATCH = -8.0  # for a woman's middle name after a man's first, or the reverse
-MADE_UP = -25.0  # so that every real name comes first
+MADE_UP = -40.0  # so that every real name comes first
 REPEATED = -2.5  # for each earlier name with the same part
 NOISE = 0.3  # so that another seed gives another choice among near equals
 OTHER_GENDER = 0.1  # of a given name's bearers, at least, must be of the gender asked for
-FIRSTS, MIDDLES, POOL = 700, 500, 300  # the most that are tried
+FIRSTS, MIDDLES, PAIRED, POOL = 700, 500, 40, 300  # the most that are tried
 SURNAME = 5, 10  # letters that a made-up one should have, at least and at most
 
 
@@ -33,6 +34,18 @@ class _Openings(NamedTuple):
     sums: Sums
     scores: Floats
     leaning: Floats  # 1 if only women have the name, -1 if only men; 0 for an initial
+
+    def commonest(self, count: int) -> _Openings:
+        return _Openings._make(column[:count] for column in self)
+
+    def then(self, others: _Openings) -> _Openings:
+        """Each of these before each of the others."""
+        return _Openings(
+            [mine + theirs for mine in self.parts for theirs in others.parts],
+            np.add.outer(self.sums, others.sums).ravel(),
+            np.add.outer(self.scores, others.scores).ravel(),
+            self.leaning.repeat(len(others.parts)),
+        )
 
 
 def names(
@@ -73,49 +86,54 @@ def _given_names(brief: Brief, people: Census, letters: str, prefix: str = "") -
     return _Openings(parts, people.given.sums[rows], np.log(share[rows]), leaning)
 
 
-def _middles(brief: Brief, people: Census) -> _Openings:
-    """Nothing, a middle name, or one or two initials."""
-    given = _given_names(brief, people, brief.letters)
+def _middles(brief: Brief, people: Census) -> list[_Openings]:
+    """Nothing, initials or a middle name; and for a long secret, a first surname too."""
     initials = [letter for letter in LATIN if letter in brief.letters]
-    pairs = [(a, b) for a in initials for b in initials if a < b]
-    short: list[Parts] = [(), *((letter,) for letter in initials), *pairs]
+    short: list[Parts] = [(), *combinations(initials, 1), *combinations(initials, 2)]
     sums = census.sums_of(np.array([census.counts_of("".join(parts)) for parts in short]))
-    scores = [INITIAL * len(parts) ** 2 for parts in short]
-    return _Openings(
-        short + given.parts[:MIDDLES],
-        np.append(sums, given.sums[:MIDDLES]),
-        np.append(scores, MIDDLE + given.scores[:MIDDLES] / 2),
-        np.append(np.zeros(len(short)), given.leaning[:MIDDLES]),
-    )
+    scores = INITIAL * np.array(list(map(len, short))) ** 2
+    given = _given_names(brief, people, brief.letters).commonest(MIDDLES)
+    given = given._replace(scores=MIDDLE + given.scores / 2)
+    middles = [_Openings(short, sums, scores, np.zeros(len(short))), given]
+    if len(brief.letters) > LONG:
+        fits = (people.surnames.counts[:COMMON] <= census.counts_of(brief.letters)).all(axis=1)
+        rows = np.flatnonzero(fits)[:MIDDLES]
+        parts: list[Parts] = [(people.surnames.texts[row],) for row in rows]
+        scores = SECOND_SURNAME + _surname_scores(rows) / 2
+        surnames = _Openings(parts, people.surnames.sums[rows], scores, np.zeros(len(rows)))
+        middles += [surnames, given.commonest(PAIRED).then(surnames.commonest(PAIRED))]
+    return middles
+
+
+def _surname_scores(ranks: Ints) -> Floats:
+    return np.asarray(np.where(ranks > RARE_SURNAME, RARITY, 0) - np.log(ranks + 30.0))
 
 
 def _real(
     brief: Brief, people: Census, firsts: _Openings, random: np.random.Generator
 ) -> list[tuple[float, Parts]]:
-    middles = _middles(brief, people)
-    left = (
-        census.sums_of(census.counts_of(brief.letters)[None]) - firsts.sums[:, None] - middles.sums
-    )
-    found, surname = people.surnames_with(left.ravel())
-    first, middle = np.divmod(found, len(middles.parts))
-    scores = firsts.scores[first] + middles.scores[middle] - np.log(surname + 30.0)
-    scores -= MISMATCH * (firsts.leaning[first] * middles.leaning[middle]).clip(max=0)
-    scores += np.where(surname > RARE_SURNAME, RARITY, 0) + NOISE * random.gumbel(size=len(found))
-    if brief.query.parts:
-        sizes = np.array(list(map(len, middles.parts)))[middle] + max(len(brief.first), 1) + 1
-        scores[sizes != brief.query.parts] = -np.inf
-    return [
-        (
-            scores[at],
+    """The best of the names whose last part the letters left make a surname of."""
+    after_firsts = census.sums_of(census.counts_of(brief.letters)[None]) - firsts.sums[:, None]
+    found = []
+    for middles in _middles(brief, people):
+        which, surname = people.surnames_with((after_firsts - middles.sums).ravel())
+        first, middle = np.divmod(which, max(len(middles.parts), 1))
+        scores = firsts.scores[first] + middles.scores[middle] + _surname_scores(surname)
+        scores -= MISMATCH * (firsts.leaning[first] * middles.leaning[middle]).clip(max=0)
+        scores += NOISE * random.gumbel(size=len(which))
+        named = (
             (
-                *firsts.parts[first[at]],
-                *middles.parts[middle[at]],
-                people.surnames.texts[surname[at]],
-            ),
+                scores[at],
+                (
+                    *firsts.parts[first[at]],
+                    *middles.parts[middle[at]],
+                    people.surnames.texts[surname[at]],
+                ),
+            )
+            for at in np.argsort(-scores)
         )
-        for at in np.argsort(-scores)[:POOL]
-        if scores[at] > -np.inf
-    ]
+        found += islice((n for n in named if brief.query.parts in (None, len(n[1]))), POOL)
+    return sorted(found, reverse=True)[:POOL]
 
 
 def _varied(
