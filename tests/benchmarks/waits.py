@@ -93,6 +93,7 @@ async def history():
         template = Entry(person.id, "history", "find", "", answers, {"count": 5})
         owners = [os.urandom(16) for _ in range(199)]
         filler = {"label": os.urandom(300), "body": os.urandom(1200)}
+        filler |= {"letters": None, "place": None}
         for hundred in range(50):
             rows = []
             for number in range(100 * hundred, 100 * (hundred + 1)):
