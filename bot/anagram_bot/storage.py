@@ -73,8 +73,15 @@ def restore(settings: Settings, file: Path, salvage: bool) -> Tally:
         return tally
 
     make_data_folder(settings)
-    with tempfile.TemporaryDirectory(dir=settings.data_dir) as folder:
-        return asyncio.run(by_way_of(Path(folder, "migrated.db")))
+    new_file = file_of(parse(settings.database)) if lacks_database(settings) else None
+    try:
+        with tempfile.TemporaryDirectory(dir=settings.data_dir) as folder:
+            return asyncio.run(by_way_of(Path(folder, "migrated.db")))
+    except BaseException:
+        if new_file:  # or the bot would start on it, silently empty
+            for suffix in "", "-wal", "-shm":
+                Path(f"{new_file}{suffix}").unlink(missing_ok=True)
+        raise
 
 
 def rotate_key(settings: Settings) -> Path:

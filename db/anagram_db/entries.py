@@ -39,6 +39,7 @@ class Entry:
     remarks: list[str] = field(default_factory=list)  # the small print under a result
     screened: bool = False  # its answers were checked for harm as whole phrases
     near: list[str] = field(default_factory=list)  # near anagrams, as they are shown
+    letters: str = ""  # of a secret that made only near names
     other_names: list[str] = field(default_factory=list)  # of the member whose name this is
     other_language: str = ""  # one that its letters or its user's locale point to
     place: int = 0  # for a riddle: the server, or the channel outside any, that it was posted in
@@ -68,8 +69,8 @@ def _letters(text: str) -> str:
 
 def letters_digest(entry: Entry, vault: Vault) -> bytes | None:
     """All the names of an entry have the same letters."""
-    has_names = entry.kind == "name" and entry.answers
-    return vault.digest(_letters(entry.answers[0])) if has_names else None
+    letters = entry.answers[0] if entry.answers else entry.letters
+    return vault.digest(_letters(letters)) if entry.kind == "name" and letters else None
 
 
 def sealed(entry: Entry, vault: Vault) -> dict[str, bytes | None]:
@@ -125,9 +126,9 @@ class Entries:
             }
             return await connection.scalar(insert.returning(entries.c.id), row) is not None
 
-    def favorite_id(self, user: int, source: str, answer: str) -> str:
-        """The same for the same save, so that a double click makes one favorite."""
-        return self._vault.digest(json.dumps(["favorite", user, source, answer]))[:12].hex()
+    def id_for(self, *cause: object) -> str:
+        """The same for the same cause, so that a double click makes one entry."""
+        return self._vault.digest(json.dumps(cause))[:12].hex()
 
     async def update(self, entry: Entry) -> bool:
         """False if it has been forgotten, and so it stays."""

@@ -2,8 +2,8 @@
 
 import json
 import tempfile
-from collections.abc import AsyncIterator
-from dataclasses import dataclass
+from collections.abc import AsyncIterator, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -33,6 +33,7 @@ class Tally:
 
     sound: int = 0
     damaged: int = 0
+    cut_short: list[str] = field(default_factory=list)  # tables that could not be read to the end
 
 
 def _is_sound(table: Table, row: AnyRow, vault: Vault) -> bool:
@@ -65,6 +66,21 @@ async def _is_whole(file: Path, connection: AsyncConnection) -> bool:
     return bool(verdict == "ok" and file.stat().st_size % page_size == 0)
 
 
+async def _batches(
+    reader: AsyncConnection, table: Table, salvaged: Tally | None
+) -> AsyncIterator[Sequence[AnyRow]]:
+    """When salvaging, a corrupt page ends only its table."""
+    if columns := await reader.run_sync(_columns, table):
+        try:
+            rows = await reader.stream(select(*(table.c[name] for name in columns)))
+            async for batch in rows.partitions(1 if salvaged else BATCH):
+                yield batch
+        except DBAPIError:
+            if not salvaged:
+                raise
+            salvaged.cut_short.append(table.name)
+
+
 async def _sound_rows(
     source: Database, tally: Tally, salvage: bool
 ) -> AsyncIterator[tuple[Table, list[AnyRow]]]:
@@ -85,10 +101,7 @@ async def _sound_rows(
             else:
                 await reader.execution_options(isolation_level="REPEATABLE READ")
             for table in DATA:
-                if not (columns := await reader.run_sync(_columns, table)):
-                    continue
-                rows = await reader.stream(select(*(table.c[name] for name in columns)))
-                async for batch in rows.partitions(BATCH):
+                async for batch in _batches(reader, table, tally if salvage else None):
                     sound = [row for row in batch if _is_sound(table, row, source.vault)]
                     tally.sound += len(sound)
                     tally.damaged += len(batch) - len(sound)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
-from sqlalchemy import ColumnElement, Row, select
+from sqlalchemy import ColumnElement, Row, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from anagram_db.database import Database
@@ -60,6 +60,12 @@ class Scores:
 
     async def of(self, user: int) -> list[Score]:
         return await self._load(scores.c.owner == self._vault.digest(f"user {user}"))
+
+    async def has_damaged(self, user: int) -> bool:
+        mine = scores.c.owner == self._vault.digest(f"user {user}")
+        async with self._database.reading() as connection:
+            stored = await connection.scalar(select(func.count()).where(mine))
+        return stored != len(await self.of(user))
 
     async def overall(self, user: int) -> Score:
         found = [score for score in await self.of(user) if score.place == EVERYWHERE]

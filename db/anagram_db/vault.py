@@ -56,3 +56,7 @@ def make_key_file(path: Path) -> None:
         draft.write(f"{secrets.token_hex(32)}\n".encode())
         os.fsync(draft.fileno())
         path.hardlink_to(draft.name)
+    if os.name == "posix":  # where the file's name is safe only once its folder is synced too
+        folder = os.open(path.parent, os.O_RDONLY)
+        os.fsync(folder)
+        os.close(folder)

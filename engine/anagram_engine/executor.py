@@ -21,6 +21,8 @@ from anagram_engine.scheduling.turns import ALLOWANCES, Turn
 from anagram_engine.search.search import Search
 
 TICK = 0.05  # seconds between the watchdog's rounds
+LOADING_GRACE = 10.0  # seconds beyond its deadline that a search waits for a model to load
+STILL_LOADING = "I'm still loading my language model. Try again in a few minutes."
 TOO_BUSY = "I'm too busy just now. Try again in a minute."
 
 
@@ -125,7 +127,7 @@ class Executor:
 
     def _start(self, job: _Job) -> None:
         self._jobs[job.key] = job
-        self._peak = max(self._peak, len(self))
+        self._peak = max(self._peak, sum(other.is_loaded for other in self._jobs.values()))
         self._threads += 1
         threading.Thread(target=self._run, args=[job], name="search", daemon=True).start()
         self._changed.notify_all()
@@ -229,9 +231,12 @@ class Executor:
         for job in list(self._jobs.values()):
             if job.may_go_on.is_set():
                 job.turn.charge(max(now - max(before, job.started), 0))
-            is_late = now - job.turn.submitted >= self.limits.patience
+            age = now - job.turn.submitted
+            is_late = age >= self.limits.patience
             if job.search.can_stop and (is_late or self._is_out_of_time(job)):
                 self._finish(job, Result(job.search.best(), complete=False))
+            elif not job.is_loaded and age >= self.limits.deadline + LOADING_GRACE:
+                self._finish(job, Busy(STILL_LOADING))
             elif is_late:
                 self._finish(job, Busy(TOO_BUSY))
         self._give_turns()

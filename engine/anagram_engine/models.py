@@ -54,9 +54,9 @@ class Models:
         return self._hardware.passed_over
 
     @property
-    def arithmetic(self) -> tuple[str, bool, bool]:
+    def arithmetic(self) -> tuple[object, ...]:
         """All about the device that can change an answer."""
-        return self.device.type, self._hardware.has_bfloat16, self.has_large_gpu
+        return self.device.type, self._hardware.precision, self.has_large_gpu
 
     @property
     def has_large_gpu(self) -> bool:

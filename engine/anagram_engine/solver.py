@@ -39,7 +39,7 @@ def solve(
     screen = Screen(blocklist, frozenset(), real)
 
     def may_show(said: list[str]) -> bool:
-        real.update((word.lower(), word) for word in said)
+        real.update((word.lower(), language.with_only_names_capitalised(word)) for word in said)
         folded = Counter(map(fold, said))
         is_secret = any(hiding.gives_away(secret, folded, Counter()) for secret in hidden)
         return not is_secret and not screen.stops(said)

@@ -24,7 +24,7 @@ def compare(phrases, at_once, random_weights):
     def submit(text):
         return executor.submit(text, engine.prepare(Query(text))).future
 
-    for future in list(map(submit, phrases[-at_once:])):  # a GPU records each shape that it meets
+    for future in list(map(submit, phrases[-at_once:])):  # a GPU plans each shape that it meets
         future.result()
     phrases, alone, times = phrases[:at_once], [], []
     for text in phrases:

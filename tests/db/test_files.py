@@ -137,3 +137,16 @@ def test_a_rotation_that_was_cut_off_finishes_when_run_again(tmp_path, monkeypat
     assert settings.key_file.read_text() != old_key
     assert not (tmp_path / "key.new").exists()
     assert asyncio.run(count(settings)) == 3
+
+
+def test_salvage_keeps_the_rows_before_a_corrupt_page(tmp_path):
+    asyncio.run(fill(source := at(tmp_path / "old")))
+    with closing(sqlite3.connect(source.database_file)) as database:
+        ((last,),) = database.execute("SELECT body FROM entries ORDER BY rowid DESC LIMIT 1")
+    data = bytearray(source.database_file.read_bytes())
+    page = data.index(last) // 4096 * 4096
+    data[page : page + 4096] = bytes(4096)
+    source.database_file.write_bytes(data)
+    tally = storage.restore(new := at(tmp_path / "new"), source.database_file, salvage=True)
+    assert tally.cut_short == ["entries"]
+    assert 25 < tally.sound == asyncio.run(count(new)) < 40

@@ -133,7 +133,8 @@ def test_a_model_that_hangs_in_loading_holds_up_only_those_that_need_it(start, e
     monkeypatch.delitem(models._loaded, SMALL[0])
     monkeypatch.setattr(models, "_load", lambda _: release.wait(60) and loaded)
     _, patient = start(active=1)
-    _, impatient = start(patience=0.1)
+    _, impatient = start(deadline=0.1)
+    monkeypatch.setattr("anagram_engine.executor.LOADING_GRACE", 0)
     stuck = patient("ann", "weather station", effort="normal")
     assert patient("ben", "garden party", rank="apt").future.result(30).answers
     assert isinstance(impatient("cy", "garden party", effort="normal").future.exception(30), Busy)

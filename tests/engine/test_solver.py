@@ -41,7 +41,7 @@ def test_it_agrees_with_brute_force(engine, monkeypatch):
     english, chance, answered = engine.languages["en"], random.Random(5), 0
     words = [w for w in english.word_list.words[:2500] if w.islower() and len(w) < 6]
     monkeypatch.setitem(
-        vars(english), "word_list", WordList(english.alphabet, "\n".join(words), 0, True)
+        vars(english), "word_list", WordList(english.alphabet, "\n".join(words), 0, 0)
     )
     monkeypatch.setattr(solver.Screen, "stops", lambda *_: False)
     words = [word for word in words if word not in english.blocklist.words]

@@ -171,7 +171,9 @@ async def _tend(services: Services, query: Query) -> None:
     while True:
         if not services.warm:
             try:
-                ticket = services.executor.submit("start-up", services.engine.prepare(query))
+                search = services.engine.prepare(query)
+                await asyncio.to_thread(search.load)  # which may be a long download
+                ticket = services.executor.submit("start-up", search)
                 await asyncio.wrap_future(ticket.future)
                 gc.freeze()  # or each full collection would stall the event loop on torch's objects
                 services.warm = True

@@ -8,6 +8,7 @@ import click
 from anagram_bot.cli.arguments import EXISTING_FILE, FILE, read_settings
 lazy from anagram_bot import storage
 lazy from anagram_bot.app import client, diagnosis
+lazy from anagram_db.maintenance import Tally
 lazy from anagram_engine import training
 
 commands = click.Group()
@@ -53,7 +54,7 @@ def backup(file: Path, salvage: bool) -> None:
     """Copy the database to a SQLite FILE, even while the bot runs."""
     tally = storage.back_up(read_settings(), file, salvage)
     click.echo(f"Copied {tally.sound:,} rows to {file}. It opens only with the same key.")
-    _mention_damage(tally.damaged)
+    _mention_damage(tally)
 
 
 @commands.command()
@@ -63,12 +64,14 @@ def restore(file: Path, salvage: bool) -> None:
     """Fill an empty database, SQLite or PostgreSQL, from a backup."""
     tally = storage.restore(read_settings(), file, salvage)
     click.echo(f"Restored {tally.sound:,} rows.")
-    _mention_damage(tally.damaged)
+    _mention_damage(tally)
 
 
-def _mention_damage(rows: int) -> None:
-    if rows:
-        click.echo(f"Left out {rows:,} that are damaged.")
+def _mention_damage(tally: Tally) -> None:
+    if tally.damaged:
+        click.echo(f"Left out {tally.damaged:,} that are damaged.")
+    for table in tally.cut_short:
+        click.echo(f"The table {table} could be read only up to a corrupt page.")
 
 
 @commands.command()

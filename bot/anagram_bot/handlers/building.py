@@ -109,6 +109,10 @@ async def _change(reply: Reply, draft: Entry, words: str) -> None:
     await entries.update(draft)
     await reply.show(page)
 
+    async def is_current() -> bool:
+        """No later click has changed the draft."""
+        return await entries.get(draft.id, reply.user) == draft
+
     searches = [search]
     if not steering.free:  # the builder's own order comes first
         as_built = replace(query, include="", starts_with=words, effort="quick")
@@ -116,6 +120,8 @@ async def _change(reply: Reply, draft: Entry, words: str) -> None:
     found, remark = [], "I see no way to finish that. Undo a word."
     try:
         for search in searches:
+            if not await is_current():
+                return
             if (result := await searching.run(reply, draft.id, search)) is None:
                 return
             found += [answer.text for answer in result.answers]
@@ -123,7 +129,7 @@ async def _change(reply: Reply, draft: Entry, words: str) -> None:
         remark = str(busy)
     done = replace(draft, answers=list(dict.fromkeys(found)), remarks=[] if found else [remark])
     page = await _page(reply, done)
-    if await entries.get(draft.id, reply.user) == draft:  # no later click has changed it
+    if await is_current():
         await entries.update(done)
         await reply.show(page)
 
@@ -134,7 +140,7 @@ async def _page(reply: Reply, draft: Entry, which_menu: int = 0) -> Page:
     secrets = await secrets_behind(reply, query.text, query.language)
     most = CHOICES * (which_menu + 1) + 1
     suggest = partial(engine.suggest, query, "", most, reply.blocked, secrets)
-    words = (await reply.services.in_slow_lane(suggest))[CHOICES * which_menu :]
+    words = (await reply.services.in_lane("suggesting", suggest))[CHOICES * which_menu :]
 
     lines = [
         f"Building on **{escaped(draft.text)}**",

@@ -54,7 +54,7 @@ async def _next_words(reply: Reply, typed: str) -> list[tuple[str, str]]:
     query = Query(text, language=language, include=kept, **steering)
     secrets = await secrets_behind(reply, text, language)
     suggest = partial(reply.services.engine.suggest, query, prefix, CHOICES, reply.blocked, secrets)
-    found = await reply.services.in_slow_lane(suggest)
+    found = await reply.services.in_lane("suggesting", suggest)
     return [(text, text) for word in found if (text := plain(f"{kept} {word}", 200))]
 
 
@@ -75,6 +75,13 @@ async def find(reply: Reply, text: str, private: Private = None, **options: Any)
 async def of_name(reply: Reply, query: Query, private: bool | None, others: list[str]) -> None:
     name = members.undecorated(query.text, reply.alphabet(query.language))
     remarks = [f"I left out the decoration of {escaped(query.text)}."] if name != query.text else []
+    usable = [n for n in (name, *others) if offers.is_in_alphabet(reply, replace(query, text=n))]
+    usable = [n for n in usable if reply.alphabet(query.language).read(n).letters]
+    if usable and usable[0] != name and not offers.other_language(reply, replace(query, text=name)):
+        name, *others = usable
+        remarks = [
+            f"I can make nothing of {escaped(query.text)}, so I took another of their names."
+        ]
     await answer(reply, replace(query, text=name), private, remarks, others)
 
 
@@ -104,7 +111,7 @@ async def answer(
 
     async def with_answers(answers: list[str]) -> Entry:
         near = partial(reply.services.engine.near, query, len(answers), reply.blocked, secrets)
-        found = await reply.services.in_judge_lane(near) if len(answers) < FEW else []
+        found = await reply.services.in_lane("judging", near) if len(answers) < FEW else []
         return replace(entry, answers=answers, near=[wording.near(n, query.text) for n in found])
 
     if (answers := await _cached(reply, search.key)) is not None:
@@ -122,6 +129,8 @@ async def answer(
             raise Refusal("Time ran out before any anagram was found. Try `/anagram find`.")
     if not (entry.answers or entry.near or entry.other_names or entry.other_language):
         raise Refusal(search.no_answer)
+    if not entry.answers and not entry.near:
+        entry = replace(entry, remarks=[*entry.remarks, search.no_answer])
     await reply.show(result_page(entry, unsaved=unsaved))
 
 

@@ -40,6 +40,8 @@ async def name(reply: Reply, secret: str, seed: int | None, **options: Any) -> N
     entry = replace(
         entry, answers=[made.text for made in names], near=list(map(wording.near, near))
     )
+    if not names:
+        entry = replace(entry, letters=language.alphabet.read(query.secret).letters)
     await reply.show(result_page(entry, unsaved=await results.record(reply, entry)))
 
 

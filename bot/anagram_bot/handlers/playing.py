@@ -8,7 +8,7 @@ from anagram_bot.runtime.reply import Reply
 from anagram_bot.runtime.secrecy import daily_id, today
 from anagram_bot.views.pages import Page, field, form
 from anagram_bot.views.riddle import ended_riddle, next_button, open_riddle
-from anagram_bot.views.wording import escaped
+from anagram_bot.views.wording import DAMAGED_SCORE, escaped
 from anagram_db.database import now
 from anagram_db.entries import Damaged, Entry
 from anagram_engine import riddles
@@ -95,6 +95,8 @@ async def hint(reply: Reply, id: str, taken: str) -> None:
     else:
         raise Refusal(ENDED)
     await reply.show(open_riddle(riddle, reply.alphabet(riddle.options["language"])))
+    if not await entries.is_open(id):  # it ended meanwhile, and that edit may have come first
+        await reply.show(ended_riddle(riddle, ENDED))
 
 
 @feature.control("reveal")
@@ -123,6 +125,8 @@ async def show_scores(reply: Reply, private: Private = None) -> None:
     ]
     rows = rows or ["Nobody has scored here yet. Try `/anagram riddle`."]
     own = f"<@{reply.user}>'s streak: {_days(streak)} in a row with a riddle solved."
+    if await reply.services.scores.has_damaged(reply.user):
+        own += f"\n-# {DAMAGED_SCORE}"
     await reply.show(Page("\n".join(["**Riddle scores**", *rows, own])))
 
 

@@ -15,7 +15,7 @@ from anagram_bot.runtime.feature import Feature
 from anagram_bot.runtime.logs import describe
 from anagram_bot.runtime.reply import STORAGE_FAULTS, Reply
 from anagram_bot.views.pages import Attachment, Page, button
-from anagram_bot.views.wording import escaped
+from anagram_bot.views.wording import DAMAGED_SCORE, escaped
 from anagram_db.entries import Damaged, Entry
 from anagram_engine.errors import Refusal
 from anagram_engine.options import About
@@ -43,6 +43,8 @@ async def export(reply: Reply) -> None:
     news = "Everything that I hold about you, secrets included."
     if damaged := len(stored) - len(entries):
         news += f" Left out, as they are damaged and cannot be read: {damaged} of your entries."
+    if await reply.services.scores.has_damaged(reply.user):
+        news += f" {DAMAGED_SCORE}"
     await reply.show(Page(news, attachment=first))
     for file in rest:
         await reply.send(Page("Continued.", attachment=file))

@@ -52,7 +52,7 @@ async def save(reply: Reply, id: str, index: str) -> None:
         raise Refusal("That cannot be saved. Run the command again.")
     answer = answer_at(source, index)
     favorite = Entry(reply.user, "favorites", source.kind, source.text, [answer], source.options)
-    favorite_id = entries.favorite_id(reply.user, id, answer)
+    favorite_id = entries.id_for("favorite", reply.user, id, answer)
     favorite = replace(favorite, id=favorite_id, private=source.private, screened=source.screened)
     is_new = await entries.add(favorite)
     news = "is saved in" if is_new else "was already in"
@@ -72,7 +72,7 @@ async def animation(reply: Reply, id: str, index: str) -> None:
     if not (answer := answer_at(entry, index)):
         raise Refusal(LEFT_OUT)
     alphabet = reply.alphabet(entry.options["language"])
-    gif = await reply.services.in_slow_lane(lambda: animate(entry.text, answer, alphabet))
+    gif = await reply.services.in_lane("drawing", lambda: animate(entry.text, answer, alphabet))
     alt = f"The letters of “{plain(entry.text, 300)}” glide into place to spell “{answer}”."
     place = visible(entry).index((int(index), answer))
     others = shown(entry, place - place % entry.options["count"])

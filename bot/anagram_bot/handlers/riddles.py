@@ -26,7 +26,8 @@ from anagram_engine.query import USUAL_COUNT, Query
 from anagram_engine.riddles import Category, Difficulty, Subject
 
 POSTED = "Your riddle is posted. `/anagram forget` takes it back."
-TRIES = 12  # subjects, some of which have no good anagram
+IS_UP = "The next riddle has been set already. `/anagram riddle` sets another."
+TRIES = 12  # subjects for a day, some of which have no good anagram
 REMEMBERED = 100  # of a place's last riddles, whose subjects do not come again
 EVERYONE = 0  # the daily riddles' owner
 
@@ -49,7 +50,7 @@ async def riddle(
     elif text:
         await _draft(reply, text, category or "", reply.language(language))
     else:
-        await next_riddle(reply, category or "", difficulty or "")
+        await _set_one(reply, category or "", difficulty or "")
 
 
 async def _draft(reply: Reply, text: str, category: str, language: str) -> None:
@@ -78,6 +79,7 @@ async def post_draft(reply: Reply, id: str, index: str) -> None:
     if (draft := await reply.entry(id)).shelf != "drafts":
         raise Refusal("Start with `/anagram riddle`.")
     await post(reply, draft, await check_postable(reply, draft, int(index), draft.text))
+    await reply.services.entries.discard(draft)
     await reply.show(Page(POSTED))
 
 
@@ -95,7 +97,15 @@ async def post(reply: Reply, source: Entry, clue: str) -> None:
 
 
 @feature.control("next")
-async def next_riddle(reply: Reply, category: str = "", difficulty: str = "") -> None:
+async def next_riddle(reply: Reply, after: str, category: str = "", difficulty: str = "") -> None:
+    """However many players click, a riddle has one next."""
+    id = reply.services.entries.id_for("next", after, reply.place)
+    if await reply.services.entries.get(id, reply.user, shared=True):
+        raise Refusal(IS_UP)
+    await _set_one(reply, category, difficulty, id)
+
+
+async def _set_one(reply: Reply, category: str, difficulty: str, id: str = "") -> None:
     """The place owns it, or whoever asked would find its answer in their export."""
     await reply.begin(private=False)
     entries, alphabet = reply.services.entries, reply.alphabet(ENGLISH)
@@ -108,9 +118,11 @@ async def next_riddle(reply: Reply, category: str = "", difficulty: str = "") ->
     ]
     fresh_first = sorted(random.sample(fitting, len(fitting)), key=lambda s: s.text in used)
     allowed = [s for s in fresh_first if blocked.isdisjoint(alphabet.read(s.text).words)]
-    entry = await _with_clue(reply, allowed[: 4 * TRIES], reply.blocked)
+    entry = await _with_clue(reply, allowed, reply.blocked)
     options = entry.options | {"game": [category, difficulty]}
-    await entries.add(entry := replace(entry, user=reply.place, place=reply.place, options=options))
+    entry = replace(entry, id=id or entry.id, user=reply.place, place=reply.place, options=options)
+    if not await entries.add(entry):
+        raise Refusal(IS_UP)
     await reply.show(open_riddle(entry, alphabet))
 
 
@@ -129,10 +141,14 @@ async def _daily(reply: Reply) -> None:
 
 async def _with_clue(reply: Reply, subjects: Sequence[Subject], blocked: Sequence[str]) -> Entry:
     for text, category, difficulty in subjects:
+        if text in reply.services.clueless:
+            continue
         good, _ = await _clues(reply, text, ENGLISH, blocked)
         if good:
             entry = Entry(EVERYONE, "games", "find", text, good[:1], {"language": ENGLISH})
             return replace(entry, category=category, difficulty=difficulty)
+        if not blocked:
+            reply.services.clueless.add(text)
     raise Refusal("I found no good clue this time. Try again, or with another category.")
 
 

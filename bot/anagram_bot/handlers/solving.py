@@ -56,10 +56,11 @@ async def turn(reply: Reply, id: str, start: str) -> None:
 
 
 async def _solutions(reply: Reply, query: SolveQuery, start: int) -> Solutions:
-    secrets = await secrets_behind(reply, query.letters, query.language, loosely=True)
     language = reply.services.engine.languages[query.language]
+    rack = notation.read(query, language)
+    secrets = await secrets_behind(reply, rack.letters, query.language, rack.blanks)
     work = partial(solver.solve, query, language, start, reply.blocked, secrets)
-    return await reply.services.in_slow_lane(work)
+    return await reply.services.in_lane("solving", work)
 
 
 def _page(entry: Entry, found: Solutions, start: int) -> Page:

@@ -57,7 +57,7 @@ class Reply:
         if not language.is_prepared:
             news = f"Preparing {KNOWN[language.code].name}. That takes a few seconds, once…"
             await self.show(Page(news), final=False)
-            await self.services.prepare(language)
+            await self.services.in_lane("preparing", language.prepare)
         return language
 
     def wants_private(self, chosen: bool | None) -> bool:

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from typing import Literal, get_args
 
 from anagram_bot.runtime.throttle import Throttle
 from anagram_bot.settings import Settings
@@ -14,8 +15,9 @@ from anagram_db.preferences import Preferences
 from anagram_db.scores import Scores
 from anagram_engine.engine import Engine
 from anagram_engine.executor import Executor, Limits, Ticket
-from anagram_engine.language.languages import Language
 from anagram_engine.query import Rating
+
+Lane = Literal["suggesting", "solving", "drawing", "judging", "preparing"]
 
 
 @dataclass(eq=False)
@@ -42,22 +44,14 @@ class Services:
         self.requests: set[Request] = set()
         self.tickets: dict[str, Ticket] = {}  # their searches, by history entry
         self.warm = self.stopping = False
-        self._slow_lane = ThreadPoolExecutor(1, "slow-lane")
-        self._judge_lane = ThreadPoolExecutor(1, "judge-lane")  # it may wait for a download
-        self._language_lane = ThreadPoolExecutor(1, "language-lane")
+        self.clueless: set[str] = set()  # subjects of riddles that have shown to have no good clue
+        self._lanes = {lane: ThreadPoolExecutor(1, lane) for lane in get_args(Lane)}
 
-    async def in_slow_lane[T](self, work: Callable[[], T]) -> T:
-        """For drawing and suggesting: a pile of those must not take the threads that make names."""
-        return await asyncio.get_running_loop().run_in_executor(self._slow_lane, work)
-
-    async def prepare(self, language: Language) -> None:
-        """One language at a time, in a lane of their own, so that nothing else waits for it."""
-        await asyncio.get_running_loop().run_in_executor(self._language_lane, language.prepare)
-
-    async def in_judge_lane[T](self, work: Callable[[], T]) -> T:
-        return await asyncio.get_running_loop().run_in_executor(self._judge_lane, work)
+    async def in_lane[T](self, lane: Lane, work: Callable[[], T]) -> T:
+        """Each kind of slow work has one thread, so that a pile of it holds up no other kind."""
+        return await asyncio.get_running_loop().run_in_executor(self._lanes[lane], work)
 
     async def rate(
         self, text: str, answers: Sequence[str], blocked: Sequence[str] = ()
     ) -> list[Rating]:
-        return await self.in_judge_lane(lambda: self.engine.rate_all(text, answers, blocked))
+        return await self.in_lane("judging", lambda: self.engine.rate_all(text, answers, blocked))

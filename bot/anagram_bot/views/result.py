@@ -44,7 +44,7 @@ def result_page(entry: Entry, start: int = 0, unsaved: str = "") -> Page:
     is_find = entry.kind == "find"
     title = f"Anagrams of **{escaped(entry.text)}**" if is_find else "Names that hide your secret"
     lines = [title, *listing(entry, start)]
-    if is_find and not entry.answers:
+    if is_find and entry.near and not entry.answers:
         lines.append("Those letters make no exact anagram.")
     if entry.near:
         lines += [

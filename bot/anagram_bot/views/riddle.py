@@ -35,4 +35,6 @@ def ended_riddle(riddle: Entry, how: str) -> Page:
 
 def next_button(riddle: Entry) -> Control:
     """It carries the game's settings, which a stored riddle would not outlast."""
-    return button("Next", "next", *riddle.options.get("game", []), style=ButtonStyle.primary)
+    return button(
+        "Next", "next", riddle.id, *riddle.options.get("game", []), style=ButtonStyle.primary
+    )

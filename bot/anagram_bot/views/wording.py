@@ -9,6 +9,7 @@ from anagram_engine.query import Near, Rating, Solution
 
 _HARMLESS = "',?!"
 FEW_VOWELS = "With so few vowels, a name is hard to say. These add one, so they are not exact:"
+DAMAGED_SCORE = "A score of yours is damaged and cannot be read. It starts again at your next win."
 UNSOLVABLE = "Nothing fits those letters. Check them, or try a blank, lengths or partial."
 NOT_A_SAFE = (
     "A name hides a phrase from readers, not from solvers: it is no place for a password or "
@@ -71,6 +72,11 @@ def near(anagram: Near, text: str = "") -> str:
     """Marked, so that nobody takes it for an exact one."""
     change = f"+ {anagram.added}" if anagram.added else f"− {anagram.removed}"
     return f"{plain(text, 60)} {change}: {anagram.text}".strip()
+
+
+def near_text(shown: str) -> str:
+    """The anagram itself, from what `near` made of it."""
+    return shown.rpartition(": ")[2]
 
 
 def solution(answer: Solution) -> str:

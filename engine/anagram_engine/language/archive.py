@@ -30,8 +30,9 @@ def write(path: Path, **parts: str | NDArray[Any]) -> None:
 class Archive:
     """Unpacks each part only when asked: making a username needs none of the large ones."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, remedy: str = "") -> None:
         self._path = path
+        self._remedy = remedy or f"Make it again with `anagram train --language {path.stem}`."
         with self._reading():
             self._zip = zipfile.ZipFile(path)
             for member in self._zip.infolist():
@@ -40,8 +41,7 @@ class Archive:
             raise self._unusable(f"has format {found}; this release reads {FORMAT}")
 
     def _unusable(self, why: str) -> DamagedLanguage:
-        again = f"Make it again with `anagram train --language {self._path.stem}`."
-        return DamagedLanguage(f"{self._path} {why}. {again}")
+        return DamagedLanguage(f"{self._path} {why}. {self._remedy}")
 
     @contextmanager
     def _reading(self) -> Iterator[None]:

@@ -42,10 +42,12 @@ class Blocklist:
 
         self.alphabet = alphabet
         # Whole real words, with each inflection listed: no rule can tell "spices" from a slur.
-        self.words = listed("words.txt")
+        innocent = listed("innocent.txt")  # English's lists have them, but here they mean no harm
+        self.words = listed("words.txt") - innocent
         self.phrases: frozenset[str] = frozenset()  # without their spaces
-        self._fragments = listed("fragments.txt")
+        self._fragments = listed("fragments.txt") | (listed("words.txt") & innocent)
         self.rules = Rules(files("rules.toml"), alphabet)
+        self.rules.idioms |= innocent
         self.risks: dict[str, float] = {}  # the one list that does not carry over from English
         for file in LISTS.glob(f"{own}.risks.toml"):
             for grade in tomllib.loads(file.read_text("utf-8"))["grades"]:

@@ -74,7 +74,7 @@ class Patterns(NamedTuple):
         return Counter(tuple(filter(None, row)) for row in self.phrase_kinds.tolist())
 
     def affinity(self) -> Floats:
-        return _affinity(_neighbours(self.phrase_kinds), self.word_kind.max() + 1)[1]
+        return _affinity(_neighbours(self.phrase_kinds), int(self.word_kind.max()) + 1)[1]
 
 
 def _neighbours(rows: Ints) -> Ints:
@@ -108,7 +108,7 @@ def learn(
     own = broad.max() + 1 + np.arange(len(words))
     _, kind = np.unique(np.where((uses >= OWN_KIND) & (broad > 0), own, broad), return_inverse=True)
 
-    share, affinity = _affinity(kind[seen], kind.max() + 1)
+    share, affinity = _affinity(kind[seen], int(kind.max()) + 1)
     affinity = np.pad(np.where(affinity < 0, STRICTNESS * affinity, affinity), (0, 1))
     weight = np.exp(frequency + np.where(is_listed, 0, UNLISTED))
     unigram = np.log(share[kind] * weight / np.bincount(kind, weight)[kind])

@@ -11,7 +11,7 @@ from platformdirs import user_cache_path
 
 from anagram_engine.errors import Refusal
 from anagram_engine.files import DATA
-from anagram_engine.language import catalog, ready
+from anagram_engine.language import catalog, grammar, ready
 from anagram_engine.language.archive import SUFFIX, Archive
 from anagram_engine.language.blocklist import Blocklist, Screen
 from anagram_engine.language.catalog import ENGLISH
@@ -40,7 +40,7 @@ class Language:
     ) -> None:
         """A ready language's `file` is made when its words are first needed."""
         self.code, self._file, self.is_built_in = code, file, file == ENGLISH_FILE
-        self._preparing = threading.Lock()
+        self._is_ready, self._preparing = is_ready, threading.Lock()
         self.alphabet = (
             catalog.alphabet(code) if is_ready else Alphabet(self._archive.text("alphabet"))
         )
@@ -73,12 +73,27 @@ class Language:
     @cached_property
     def _archive(self) -> Archive:
         self.prepare()
-        return Archive(self._file)
+        return Archive(self._file, "Delete it, and it is made again." if self._is_ready else "")
 
     @property
-    def marks_names(self) -> bool:
+    def _marks_names(self) -> bool:
         """Does a capital make a word a proper name? In German every noun has one."""
         return self.code.partition("-")[0] != "de"
+
+    @cached_property
+    def _given_names(self) -> set[str]:
+        return {word for word, kind in grammar.kinds("de").items() if kind.startswith("first_name")}
+
+    def with_only_names_capitalised(self, word: str) -> str:
+        """As the harm rules want a word: some of them apply only beside a name."""
+        return word if self._marks_names or word in self._given_names else word.lower()
+
+    @cached_property
+    def _real_words(self) -> dict[str, str]:
+        written = self.lexicon.written
+        if self._marks_names:
+            return written
+        return {key: self.with_only_names_capitalised(word) for key, word in written.items()}
 
     def read(self, text: str, quote: bool = True) -> Phrase:
         """Read text that is to be rearranged, or say why it cannot be, quoting it if allowed."""
@@ -87,9 +102,11 @@ class Language:
             raise Refusal("There are no letters in that. Try a name or a short phrase.")
         if foreign := [c for c in dict.fromkeys(phrase.letters) if c not in self.alphabet.letters]:
             which = f"These letters ({' '.join(foreign[:12])})" if quote else "Some letters"
+            likely = catalog.suggested("".join(foreign), locale="")
+            example = f", such as {likely}" if likely else ""
             raise Refusal(
                 f"{which} are outside the alphabet of the language '{self.code}'. "
-                "Leave them out or choose another language."
+                f"Leave them out or choose another language{example}."
             )
         if len(phrase.letters) > MAX_LETTERS:
             raise Refusal(
@@ -100,14 +117,14 @@ class Language:
 
     def screen(self, phrase: Phrase, blocklist: Blocklist) -> Screen:
         """What tells the answers to this input that must be left out."""
-        written, about = self.lexicon.written, runs(phrase.words, LONGEST_TERM, " ")
+        written, about = self._real_words, runs(phrase.words, LONGEST_TERM, " ")
         if any(word not in written or is_name(written[word]) for word in phrase.words):
             about.add(NAMED)
         return Screen(blocklist, frozenset(about), written)
 
     @cached_property
     def lexicon(self) -> Lexicon:
-        words = lexicon.load(self._archive, self.alphabet, self.marks_names)
+        words = lexicon.load(self._archive, self.alphabet, self._marks_names)
         known = {word.lower() for word in words.words}
         new = {word.lower(): word for word in self._added if word.lower() not in known}
         return words.plus(list(new.values()), ADDED_FREQUENCY)
@@ -135,9 +152,9 @@ class Language:
         if self._added:
             known = {*everyday, *rare.split("\n")}
             everyday += [word for word in dict.fromkeys(self._added) if word not in known]
-        return WordList(
-            self.alphabet, "\n".join([*everyday, rare]), len(everyday), self.marks_names
-        )
+        named = len(everyday) if self.is_built_in else len(everyday) + rare.count("\n") + 1
+        lines = "\n".join([*everyday, rare])
+        return WordList(self.alphabet, lines, len(everyday), named if self._marks_names else 0)
 
     @cached_property
     def letter_model(self) -> LetterModel:

@@ -5,7 +5,7 @@ a process of its own holds no GIL of ours, and gives back the dictionary's memor
 """
 
 import sys
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from itertools import islice
 from pathlib import Path
 
@@ -16,6 +16,8 @@ from simplemma.strategies.dictionaries import DEFAULT_DICTIONARY_FACTORY
 from tqdm import tqdm
 
 from anagram_engine.language import archive, catalog, grammar, letter_model, lexicon
+from anagram_engine.language.blocklist import LISTS, Blocklist
+from anagram_engine.language.wordlists import read_words
 from anagram_engine.letters import Alphabet
 
 EVERYDAY, LOOKED_AT = 40_000, 200_000  # words
@@ -33,11 +35,11 @@ def prepare(code: str, file: Path) -> None:
         for word in grammar.written_words(code)
         if set(alphabet.fold(word)) <= set(alphabet.letters)
     }
-    taken = {word.casefold() for word in ours}
+    taken, offends = {word.casefold() for word in ours}, _offence_test(code, alphabet, lemmas)
     others = {
         w: f
         for w, f in _dictionary_words(code, alphabet, lemmas, ours)
-        if w.casefold() not in taken
+        if w.casefold() not in taken and not offends(w)
     }
     # Among the others' shortest words are many abbreviations, which only a solver wants.
     everyday = ours | dict(
@@ -59,6 +61,20 @@ def prepare(code: str, file: Path) -> None:
         **lexicon.packed(ngrams),
         **patterns._asdict(),
     )
+
+
+def _offence_test(
+    code: str, alphabet: Alphabet, lemmas: Mapping[str, str]
+) -> Callable[[str], bool]:
+    """No list has every inflection and compound of an offensive word, so leave those out here."""
+    blocked, file = Blocklist(code, alphabet).words, LISTS / f"{code}.fragments.txt"
+    stems = regex.compile("|".join(map(alphabet.fold, read_words(file))))
+
+    def offends(word: str) -> bool:
+        lemma = lemmas.get(word) or lemmas.get(alphabet.lower(word), word)
+        return alphabet.fold(lemma) in blocked or bool(stems.search(alphabet.fold(word)))
+
+    return offends
 
 
 def _dictionary_words(

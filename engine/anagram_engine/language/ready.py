@@ -7,18 +7,15 @@ from importlib.metadata import version
 from pathlib import Path
 
 from anagram_engine.errors import DamagedLanguage
-from anagram_engine.language import grammar
+from anagram_engine.files import DATA
 from anagram_engine.language.archive import SUFFIX
 
 
 def file_for(code: str, folder: Path) -> Path:
     """Its name stands for all that it is made from, so that an upgrade makes a new one."""
     here = Path(__file__).parent
-    sources = [
-        here / "preparing.py",
-        here / "grammar.py",
-        *sorted(grammar.FOLDER.glob(f"{code}.*")),
-    ]
+    data = sorted(DATA.glob(f"*/{code}.*"))  # its grammar and its filter
+    sources = [here / "preparing.py", here / "grammar.py", *data]
     packages = f"{version('wordfreq')} {version('simplemma')}".encode()
     stamp = zlib.crc32(b"".join([packages, *map(Path.read_bytes, sources)]))
     return folder / f"{code}-{stamp:08x}{SUFFIX}"

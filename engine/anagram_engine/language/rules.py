@@ -64,10 +64,9 @@ class Rules:
         counted = [True] * len(words)
         for idiom in self.idioms.intersection(runs(words, LONGEST_TERM, " ")):
             parts = idiom.split()
-            start = next(
-                at for at in range(len(words)) if list(words[at : at + len(parts)]) == parts
-            )
-            counted[start : start + len(parts)] = [False] * len(parts)
+            for start in range(len(words)):
+                if list(words[start : start + len(parts)]) == parts:
+                    counted[start : start + len(parts)] = [False] * len(parts)
         return counted
 
     @property

@@ -21,13 +21,15 @@ class Group(NamedTuple):
 
 
 class WordList:
-    def __init__(self, alphabet: Alphabet, lines: str, everyday: int, has_names: bool) -> None:
-        """`lines` holds a word each, commonest first. So many of them are `everyday` words."""
+    def __init__(self, alphabet: Alphabet, lines: str, everyday: int, named: int) -> None:
+        """`lines` holds a word each, commonest first. So many of them are `everyday` words.
+
+        Among the first `named`, a capital marks a proper name.
+        """
         self.alphabet, self.everyday = alphabet, everyday
         self.words = lines.split("\n")
         self.is_name = np.zeros(len(self.words), bool)
-        if has_names:  # which are among the everyday words
-            self.is_name[:everyday] = [is_name(word) for word in self.words[:everyday]]
+        self.is_name[:named] = [is_name(word) for word in self.words[:named]]
         # Each character becomes the places of its letters, and a line break the one after those.
         edge = len(alphabet.letters)
         places = {ord(c): self._places(alphabet.fold(c)) for c in set(lines) - {"\n"}}

@@ -22,15 +22,12 @@ Weights = Mapping[str, Tensor]
 class Decoder(Protocol):
     place: Placement
     output: Output
-    can_be_recorded: bool  # as a CUDA graph: it never waits for the device
 
     def __call__(self, tokens: Tensor, depth: Tensor, attend: Attention) -> Tensor:
         """The last hidden state, [rows, width], of each row's token."""
 
 
 class Gpt2:
-    can_be_recorded = True
-
     def __init__(self, config: Config, weights: Weights, device: torch.device) -> None:
         weights = {name.removeprefix("transformer."): weight for name, weight in weights.items()}
         place = self.place = Placement.on(device, weights["wte.weight"].dtype)
@@ -68,8 +65,6 @@ class Gpt2:
 
 class Llama:
     """As SmolLM2 has it: plain rotary positions, no biases, and one table for input and output."""
-
-    can_be_recorded = True
 
     def __init__(
         self, config: Config, weights: Weights, device: torch.device, in_bytes: bool = False

@@ -16,12 +16,14 @@ class Hardware(NamedTuple):
     device: Device
     passed_over: str  # why a GPU that is there is not used, if so
     free_gib: float  # before any model is loaded
-    has_bfloat16: bool
+    precision: tuple[bool, bool]  # whether it gets bfloat16, and whether bytes
 
 
 def survey(name: str) -> Hardware:
     device, passed_over = choose(name)
-    return Hardware(device, passed_over, free_gib(device), has_bfloat16(device))
+    return Hardware(
+        device, passed_over, free_gib(device), (has_bfloat16(device), gains_from_bytes(device))
+    )
 
 
 def choose(name: str) -> tuple[Device, str]:

@@ -15,7 +15,6 @@ from anagram_engine.lm.attention import Attention, Batch, batch_of
 from anagram_engine.lm.decoders import Decoder
 from anagram_engine.lm.devices import is_out_of_memory
 from anagram_engine.lm.pool import Pool
-from anagram_engine.lm.recordings import Recordings
 from anagram_engine.lm.tokens import Question, Tree, even_parts
 
 REMEMBERED = 50_000  # words' tokens, in about 10 MB
@@ -30,8 +29,6 @@ class LanguageModel:
         self._released: deque[Ints] = deque()  # slots, until the next pass takes them back
         self._running = threading.Lock()  # a rating does not queue with the searches
         self._place, device = decoder.place, decoder.place.device
-        can_record = device.type == "cuda" and decoder.can_be_recorded
-        self._recordings = Recordings(self._forward, device) if can_record else None
         self.batch = 256 if device.type == "cpu" else 4096  # rows in one pass
         self.start: list[int] = [opener, *self.encode(["\n"])[0]]
 
@@ -68,15 +65,12 @@ class LanguageModel:
                     if not is_out_of_memory(error) or rows == 1:
                         raise
                     rows //= 2  # only this once: the memory may be back for the next
-                    if self._recordings:
-                        self._recordings.forget()
 
     def _grow(self, questions: Sequence[Question], rows: int) -> None:
-        pool, size, slots, tokens = self._pool, self._pool.size, [], []
+        pool, slots, tokens = self._pool, [], []
         while self._released:
             pool.release(self._released.popleft())
         pool.shrink()
-        has_moved = pool.size != size
         for question in questions:
             tree = question.tree
             new = slice(tree.computed, max(question.extent, tree.computed))
@@ -85,12 +79,10 @@ class LanguageModel:
             parents = np.array(tree.parents[new], int)
             pool.link(slots[-1], np.where(parents < 0, -1, tree.slots[parents]))
             tokens += tree.tokens[new]
-        if self._recordings and (has_moved or pool.size != size):
-            self._recordings.forget()
         all_tokens, all_slots = np.array(tokens), np.concatenate(slots)
         for part in even_parts(len(tokens), rows):
             batch = batch_of(all_tokens[part], all_slots[part], pool, self._place)
-            (self._recordings or self._forward)(batch)
+            self._forward(batch)
 
     def _forward(self, batch: Batch) -> None:
         if batch.tokens.is_cpu:

@@ -19,7 +19,7 @@ class Placement:
     device: torch.device
     half: torch.dtype  # the model's own kind
     products: torch.dtype
-    pads: bool  # a GPU plans or records each shape that it meets, so it should meet few
+    pads: bool  # a GPU makes a plan for each shape that it meets, so it should meet few
 
     @classmethod
     def on(cls, device: torch.device, stored: torch.dtype) -> Placement:

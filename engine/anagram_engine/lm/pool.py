@@ -47,13 +47,20 @@ class Pool:
             self._resize(self.size // 2)
 
     def _resize(self, size: int) -> None:
-        for name in self._stores:  # one at a time, to need little room
-            self._stores[name] = _resized(self._stores[name], size)
+        try:
+            self._resize_stores(size)
+        except RuntimeError:  # out of memory: give back what the first stores took
+            self._resize_stores(self.size)
+            raise
         self._is_taken, self.parent, self.depth = (
             np.pad(array[:size], (0, max(size - len(array), 0)))
             for array in (self._is_taken, self.parent, self.depth)
         )
         self.column = np.full(size, -1)
+
+    def _resize_stores(self, size: int) -> None:
+        for name in self._stores:  # one at a time, to need little room
+            self._stores[name] = _resized(self._stores[name], size)
 
     def write(self, name: object, slots: Tensor, rows: Tensor) -> None:
         if name not in self._stores:

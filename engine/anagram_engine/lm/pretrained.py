@@ -56,8 +56,6 @@ def _fit(network: Any, place: Placement) -> None:
 class AnyDecoder:
     """Each row goes in as a sequence of one token."""
 
-    can_be_recorded = False
-
     def __init__(self, network: Any, device: torch.device) -> None:
         self.place = Placement.on(device, network.get_input_embeddings().weight.dtype)
         _fit(network, self.place)

@@ -101,10 +101,19 @@ def in_parts[T](steps: Steps[T]) -> Steps[T]:
             except StopIteration as stop:
                 return cast(T, stop.value)
             if question:
-                tree, read = question.tree, question.tree.computed
-                for part in even_parts(question.extent - read, tree.model.batch)[:-1]:
-                    yield Question(tree, np.array([read + part.stop - 1]), np.zeros(1, int), False)
-            reply = yield question
+                reply = yield from _part_by_part(question)
+            else:
+                reply = yield None
+
+
+def _part_by_part(question: Question) -> Steps[Floats]:
+    tree, nodes, done = question.tree, question.nodes, question.tree.computed
+    ends = [done + part.stop for part in even_parts(question.extent - done, tree.model.batch)]
+    parts, scores = np.searchsorted(ends, nodes, side="right"), np.empty(len(nodes), np.float32)
+    for part in np.unique(parts):
+        at = parts == part
+        scores[at] = yield Question(tree, nodes[at], question.tokens[at], question.exact)
+    return scores
 
 
 def even_parts(count: int, most: int) -> list[slice]:

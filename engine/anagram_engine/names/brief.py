@@ -67,6 +67,10 @@ class Brief:
             )
         if self.is_person and query.parts and query.parts <= max(len(self.first), 1):
             raise Refusal("A person's name needs a part for the surname. Ask for more parts.")
+        if query.gender != "any" and not self.language.is_built_in:
+            raise Refusal(
+                "I know real given names only in English. Leave gender out, or use first."
+            )
         if query.separator and not self.is_handle:
             raise Refusal("separator is only for style handle. Leave one of them out.")
         if self.is_handle and len(self.letters + self.secret.digits) > MAX_HANDLE:

@@ -114,7 +114,7 @@ def _real(
 ) -> list[tuple[float, Parts]]:
     """The best of the names whose last part the letters left make a surname of."""
     after_firsts = census.sums_of(census.counts_of(brief.letters)[None]) - firsts.sums[:, None]
-    found = []
+    found: list[tuple[float, Parts]] = []
     for middles in _middles(brief, people):
         which, surname = people.surnames_with((after_firsts - middles.sums).ravel())
         first, middle = np.divmod(which, max(len(middles.parts), 1))

@@ -1,5 +1,7 @@
 """The ready languages and pen names, as Discord's users meet them."""
 
+import re
+
 from anagram_engine.language.catalog import READY
 
 
@@ -37,9 +39,19 @@ def test_every_description_is_translated(discord):
         assert languages == set(READY), node["description"]
 
 
-async def test_one_vowel_gets_near_names_marked_as_such(alice):
+async def test_one_vowel_gets_near_names_that_keep_its_secret(alice, bob):
     reply = await alice.ask("name", secret="strength")
     assert reply.private
     assert "so few vowels" in reply.text
     assert "≈ + e: " in reply.text
     assert "strength" not in reply.text.lower()
+    name = re.search(r"\+ a: (\w+)", reply.text)[1]
+    assert (
+        "strength"
+        in (
+            await alice.ask("paper", text=name, method="ngram", count=10, private=True)
+        ).text.lower()
+    )
+    assert (
+        "strength" not in (await bob.ask("paper", text=name, method="ngram", count=10)).text.lower()
+    )

@@ -52,6 +52,11 @@ async def test_a_persons_riddle_from_setting_to_scores(discord, players):
     for command, option in ("find", "text"), ("solve", "letters"), ("build", "text"):
         assert "No peeking" in (await ben.ask(command, **{option: "partygarden"})).text
     assert (await Person(discord).ask("paper", text="partygarden", method="ngram")).answers
+    assert "No peeking" in (await ben.ask("solve", letters="partygarde? (6,5)")).text
+    assert (
+        "garden party"
+        not in (await ben.ask("paper", text="apartygarden", method="ngram", count=10)).text.lower()
+    )
     assert "Give the others a chance" in (await ben.click(riddle, "Reveal")).text
     assert "G _ _ _ _ _   P _ _ _ _" in (await cy.click(riddle, "Hint")).text
     assert "close" in (await ben.fill(riddle, "Guess", text="gardin party")).text
@@ -83,6 +88,7 @@ async def test_the_bots_riddles_go_on_and_can_be_given_up(bot, players):
     won = await ann.fill(riddle, "Guess", text=subject.text)
     assert "10 points" in won.text
     second = await ben.click(won, "Next")
+    assert "set already" in (await ann.click(won, "Next")).text
     assert subject_of(second)[1:] == subject[1:]
     assert (answer := subject_of(second).text) != subject.text
     async with stored(bot) as entries:

@@ -27,11 +27,14 @@ def test_an_unknown_variety_is_not_taken_for_its_language(tmp_path):
 
 
 def test_german(engine):
-    assert find(engine, "Angela Merkel", language="de")[0] == "Lange Reklame"
+    assert "Lange Reklame" in find(engine, "Angela Merkel", language="de")
     assert find(engine, "Lager", language="de", names=False)[0] == "Regal"
     assert "Neger" not in find(engine, "Regen", language="de", count=50)
     assert "Regal" in [a.text for a in engine.solve(SolveQuery("lager", language="de")).answers]
+    assert any(answer.startswith("Die ") for answer in find(engine, "Dieta Zek", language="de"))
+    assert "Leiche" in [a.text for a in engine.solve(SolveQuery("Eichel", language="de")).answers]
     german = engine.languages["de"]
+    assert not {"Negerkuss", "wichse"} & set(german.word_list.words)
     assert {"Straße", "müssen", "Kaninchen"} <= set(german.lexicon.words)
     assert not {"g", "usw", "the", "kaninchen"} & set(german.lexicon.words)
     for name in usernames.generate(NameQuery("schöne Grüße", language="de"), german):

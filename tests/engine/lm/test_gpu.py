@@ -49,8 +49,7 @@ def test_every_pass_agrees_with_a_plain_one_as_the_pool_moves(
     plain = random_models.network(name, CUDA).float()
     plain.load_state_dict(network.state_dict())
     model = LanguageModel(decoder(network, CUDA), tokenizer, 0)
-    # A shape is run, recorded and replayed; then the pool grows, shrinks and does that again.
-    for count in 9, 9, 9, 300, 9, 9, 9:
+    for count in 9, 300, 9:  # the pool grows and shrinks
         sequences = chance.integers(100, 104, (count, 8))
         expected = plainly(plain, model.start, sequences)
         assert np.abs(by_tree(model, sequences) - expected).mean() < 0.1 * expected.std()

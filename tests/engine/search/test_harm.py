@@ -100,7 +100,7 @@ def test_an_answer_can_be_cruel_only_beside_a_person(engine):
 
 
 def test_the_judge_stops_what_no_rule_does(engine):
-    pair = "Hannah Brooks", "We all laugh at you"
+    pair = "Hannah Brooks", "Her mother should be ashamed"
     assert not stops(engine, *pair)
     assert engine.rate(*pair).harmful
 
