@@ -70,8 +70,8 @@ class Llama:
         self, config: Config, weights: Weights, device: torch.device, in_bytes: bool = False
     ) -> None:
         """`in_bytes` spares the queries, keys and values, which rounding harms most."""
-        weights = {name.removeprefix("model."): weight for name, weight in weights.items()}
-        place = self.place = Placement.on(device, weights["embed_tokens.weight"].dtype)
+        table = weights["model.embed_tokens.weight"]
+        place = self.place = Placement.on(device, table.dtype)
 
         def stage(norm: str, inward: list[str], outward: str) -> tuple[Tensor, Module, Module]:
             """Projections of one input are stacked, to make one product of them."""
@@ -85,15 +85,15 @@ class Llama:
         self._heads, self._shared = config["num_attention_heads"], config["num_key_value_heads"]
         width = config["hidden_size"]
         self._floor = place(torch.tensor(config["rms_norm_eps"] * width).sqrt())
-        self._table = place.table(weights["embed_tokens.weight"])
+        self._table = place.table(table)
         self._layers = [
             (
                 stage(f"{at}.input", [f"{at}.self_attn.{x}" for x in "qkv"], f"{at}.self_attn.o"),
                 stage(f"{at}.post_attention", [f"{at}.mlp.gate", f"{at}.mlp.up"], f"{at}.mlp.down"),
             )
-            for at in (f"layers.{n}" for n in range(config["num_hidden_layers"]))
+            for at in (f"model.layers.{n}" for n in range(config["num_hidden_layers"]))
         ]
-        self._last = place(weights["norm.weight"]) * width**0.5
+        self._last = place(weights["model.norm.weight"]) * width**0.5
         size = width // self._heads
         speeds = config["rope_theta"] ** (-torch.arange(0, size, 2) / size)
         angles = torch.arange(MAX_DEPTH)[:, None, None] * speeds  # [depth, 1, size / 2]

@@ -1,6 +1,7 @@
 """From a causal model's name to the model."""
 
 import json
+from collections import UserDict
 from collections.abc import Callable
 from pathlib import Path
 
@@ -34,15 +35,18 @@ def judge(device: torch.device) -> LanguageModel:
     def tensor(name: str) -> torch.Tensor:
         return torch.from_numpy(arrays[name]).float()
 
+    class Tuned(UserDict[str, torch.Tensor]):
+        """Each weight is changed only as it is read: all at once they would take 200 MB more."""
+
+        def __getitem__(self, name: str) -> torch.Tensor:
+            layer = name.removeprefix("model.").removesuffix(".weight")
+            if f"{layer}.up" not in arrays:
+                return self.data[name]
+            return self.data[name].float().addmm_(tensor(f"{layer}.up"), tensor(f"{layer}.down"))
+
     def build(config: Config, weights: Weights) -> Decoder:
-        changed = dict(weights)
-        for layer in (name.removesuffix(".up") for name in arrays if name.endswith(".up")):
-            name = f"model.{layer}.weight"
-            changed[name] = (
-                weights[name].float().addmm_(tensor(f"{layer}.up"), tensor(f"{layer}.down"))
-            )
         shallow = {**config, "num_hidden_layers": int(arrays["layers"])}
-        decoder: Decoder = Llama(shallow, changed, device, devices.gains_from_bytes(device))
+        decoder: Decoder = Llama(shallow, Tuned(weights), device, devices.gains_from_bytes(device))
         decoder.output = Head(decoder.place, tensor("head.weight"), tensor("head.bias"))
         return decoder
 

@@ -102,4 +102,6 @@ class Brief:
         if self.is_person or len(words) > 1:
             capitalised = map(self.language.alphabet.capitalised, words)
             words = [f"{word}." if len(word) == 1 else word for word in capitalised]
+        if self.is_person:
+            words = [f"Mc{word[2:].title()}" if word.startswith("Mc") else word for word in words]
         return " ".join(words) + self.secret.digits

@@ -16,14 +16,15 @@ from anagram_engine.names.census import Census, Sums
 
 # Scores are in nats, about the log of how many people have such a name.
 INITIAL, MIDDLE, SECOND_SURNAME = -3.0, -2.5, -2.0  # for having one
-LONG, COMMON = 16, 5000  # letters beyond which a name may have two surnames; the first one's rank
+FOUR_PARTS = -8.0  # readers doubt most such names, however common each part is
+LONG, COMMON = 13, 10_000  # letters beyond which a name may have two surnames; the first one's rank
 RARE_SURNAME, RARITY = 25_000, -2.0  # beyond that rank, a surname may be a slip of the census
 MISMATCH = -8.0  # for a woman's middle name after a man's first, or the reverse
 MADE_UP = -40.0  # so that every real name comes first
 REPEATED = -2.5  # for each earlier name with the same part
 NOISE = 0.3  # so that another seed gives another choice among near equals
 OTHER_GENDER = 0.1  # of a given name's bearers, at least, must be of the gender asked for
-FIRSTS, MIDDLES, PAIRED, POOL = 700, 500, 40, 300  # the most that are tried
+FIRSTS, MIDDLES, PAIRED, POOL = 700, 1000, 30, 300  # the most that are tried
 SURNAME = 5, 10  # letters that a made-up one should have, at least and at most
 
 
@@ -93,7 +94,7 @@ def _middles(brief: Brief, people: Census) -> list[_Openings]:
     sums = census.sums_of(np.array([census.counts_of("".join(parts)) for parts in short]))
     scores = INITIAL * np.array(list(map(len, short))) ** 2
     given = _given_names(brief, people, brief.letters).commonest(MIDDLES)
-    given = given._replace(scores=MIDDLE + given.scores / 2)
+    given = given._replace(scores=MIDDLE + 0.7 * given.scores)
     middles = [_Openings(short, sums, scores, np.zeros(len(short))), given]
     if len(brief.letters) > LONG:
         fits = (people.surnames.counts[:COMMON] <= census.counts_of(brief.letters)).all(axis=1)
@@ -101,7 +102,8 @@ def _middles(brief: Brief, people: Census) -> list[_Openings]:
         parts: list[Parts] = [(people.surnames.texts[row],) for row in rows]
         scores = SECOND_SURNAME + _surname_scores(rows) / 2
         surnames = _Openings(parts, people.surnames.sums[rows], scores, np.zeros(len(rows)))
-        middles += [surnames, given.commonest(PAIRED).then(surnames.commonest(PAIRED))]
+        both = given.commonest(PAIRED).then(surnames.commonest(PAIRED))
+        middles += [surnames, both._replace(scores=FOUR_PARTS + both.scores)]
     return middles
 
 
