@@ -1,5 +1,6 @@
 """The `anagram` command. Its imports are lazy, so help comes at once and each pays for its own."""
 
+import atexit
 import os
 import sys
 
@@ -27,5 +28,6 @@ def main() -> None:
     except SystemExit as stop:
         status = int(stop.code or 0)
     # Unloading torch takes a second, and a model's download cannot be interrupted: skip both.
+    atexit._run_exitfuncs()  # or Python warns that a progress bar's lock has leaked
     sys.stderr.flush()
     os._exit(status)

@@ -29,6 +29,7 @@ def anagram(tmp_path):
             [ANAGRAM, *arguments], input=stdin, capture_output=True, env=env, cwd=tmp_path
         )
         assert b"Traceback" not in done.stderr
+        assert b"UserWarning" not in done.stderr
         return done.returncode, done.stdout.decode(), done.stderr.decode()
 
     return run
