@@ -24,7 +24,7 @@ class Plan(NamedTuple):
 # In rising order. Nobody can ask for the first; a long queue falls back on it.
 PLANS = {
     "rushed": Plan(400, 100, 12, 80, 0, 0, 0, 0, associates=False),
-    "quick": Plan(500, 300, 24, 240, 0, 30, 0, 0, associates=False),
+    "quick": Plan(400, 240, 24, 190, 0, 25, 0, 0, associates=False),
     "normal": Plan(1000, 900, 40, 460, 150, 70, 8, 28),
     "deep": Plan(5000, 4000, 280, 2400, 1000, 400, 30, 160),
 }
