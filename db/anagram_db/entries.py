@@ -75,14 +75,14 @@ def letters_digest(entry: Entry, vault: Vault) -> bytes | None:
 
 def sealed(entry: Entry, vault: Vault) -> dict[str, bytes | None]:
     """The columns that depend on the key."""
-    owner = vault.digest(f"user {entry.user}")
+    owner = vault.user_digest(entry.user)
     answers = entry.answers if entry.kind == "name" else entry.answers[:SEARCHED_ANSWERS]
     label = "\n".join(map(searchable, [entry.text, entry.note, *answers]))
     body = json.dumps(vars(entry), ensure_ascii=False)
     return {
         "owner": owner,
         "letters": letters_digest(entry, vault),
-        "place": vault.digest(f"place {entry.place}") if entry.place else None,
+        "place": vault.place_digest(entry.place) if entry.place else None,
         "label": vault.seal(label, owner),
         "body": vault.seal(body, owner),
     }
@@ -103,7 +103,7 @@ class Entries:
         self._database, self._vault = database, database.vault
 
     def _of(self, user: int, shelf: Shelf | None = None) -> ColumnElement[bool]:
-        mine = entries.c.owner == self._vault.digest(f"user {user}")
+        mine = entries.c.owner == self._vault.user_digest(user)
         return mine & (entries.c.shelf == shelf) if shelf else mine
 
     async def add(self, entry: Entry, cache_key: str | None = None) -> bool:
@@ -167,7 +167,7 @@ class Entries:
 
     def _matching(self, labels: Sequence[Row[*tuple[Any, ...]]], user: int, text: str) -> list[str]:
         """A damaged entry might be the one looked for, so it matches."""
-        owner, ids = self._vault.digest(f"user {user}"), []
+        owner, ids = self._vault.user_digest(user), []
         text = text.replace("ı", "i")  # which a Turkish capital I stands for
         for id, label in labels:
             try:
@@ -202,7 +202,7 @@ class Entries:
             return bool(await self._count(connection, (entries.c.id == riddle) & ~entries.c.solved))
 
     async def open_riddles(self, place: int, since: int) -> list[Entry]:
-        here = entries.c.place == self._vault.digest(f"place {place}")
+        here = entries.c.place == self._vault.place_digest(place)
         async with self._database.reading() as connection:
             return await self._load(
                 connection, here & ~entries.c.solved & (entries.c.created > since)
@@ -226,7 +226,7 @@ class Entries:
             await connection.execute(cache.delete().where(results))
             await connection.execute(entries.delete().where(which))
             if ids is None:
-                owner = self._vault.digest(f"user {user}")
+                owner = self._vault.user_digest(user)
                 await connection.execute(scores.delete().where(scores.c.owner == owner))
         return await self._database.scrub()
 
@@ -244,7 +244,7 @@ class Entries:
                 try:
                     found.append(opened(row, self._vault))
                 except Unreadable:
-                    if reader and row.owner == self._vault.digest(f"user {reader}"):
+                    if reader and row.owner == self._vault.user_digest(reader):
                         known = {"id": row.id, "created": row.created}
                         found.append(Damaged(reader, row.shelf, "find", "", **known))
             await asyncio.sleep(0)  # an export of thousands must not hold up the event loop

@@ -42,7 +42,7 @@ class Score:
 
 
 def sealed(score: Score, vault: Vault) -> dict[str, bytes]:
-    owner, place = vault.digest(f"user {score.user}"), vault.digest(f"place {score.place}")
+    owner, place = vault.user_digest(score.user), vault.place_digest(score.place)
     return {
         "owner": owner,
         "place": place,
@@ -59,10 +59,10 @@ class Scores:
         self._database, self._vault = database, database.vault
 
     async def of(self, user: int) -> list[Score]:
-        return await self._load(scores.c.owner == self._vault.digest(f"user {user}"))
+        return await self._load(scores.c.owner == self._vault.user_digest(user))
 
     async def has_damaged(self, user: int) -> bool:
-        mine = scores.c.owner == self._vault.digest(f"user {user}")
+        mine = scores.c.owner == self._vault.user_digest(user)
         async with self._database.reading() as connection:
             stored = await connection.scalar(select(func.count()).where(mine))
         return stored != len(await self.of(user))
@@ -73,7 +73,7 @@ class Scores:
 
     async def table(self, place: int) -> list[Score]:
         """Best first."""
-        found = await self._load(scores.c.place == self._vault.digest(f"place {place}"))
+        found = await self._load(scores.c.place == self._vault.place_digest(place))
         return sorted(found, key=lambda score: (-score.points, score.solved, score.user))
 
     async def award(self, user: int, place: int, points: int, day: int, riddle: str | None) -> bool:

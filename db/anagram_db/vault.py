@@ -37,6 +37,13 @@ class Vault:
     def digest(self, text: str) -> bytes:
         return hmac.digest(self._hashing, _bytes(text), "sha256")[:16]
 
+    def user_digest(self, user: int) -> bytes:
+        return self.digest(f"user {user}")
+
+    def place_digest(self, place: int) -> bytes:
+        """Of a server, or of a channel outside any."""
+        return self.digest(f"place {place}")
+
     def seal(self, text: str, place: bytes) -> bytes:
         """`place` names where the value belongs: moved to another user's row, it will not open."""
         nonce = os.urandom(NONCE)

@@ -74,3 +74,9 @@ def check(query: object) -> None:
     owner: Any = type(query)
     for option in declared(owner):
         option.check(getattr(query, option.name))
+
+
+def chosen(query: object) -> dict[str, Any]:
+    """A query's options by name, without the text that it is about."""
+    owner: Any = type(query)
+    return {o.name: getattr(query, o.name) for o in declared(owner) if not o.is_required}

@@ -11,6 +11,7 @@ import regex
 from anagram_engine.files import DATA
 from anagram_engine.language.languages import Language
 from anagram_engine.letters import Phrase
+from anagram_engine.names import hiding
 
 Category = Literal[
     "animals", "characters", "cities", "countries", "films",
@@ -21,7 +22,6 @@ Difficulty = Literal["easy", "medium", "hard"]
 POINTS = 10, 7, 4, 2  # by the hints taken
 MAX_HINTS = len(POINTS) - 1
 COVERED = "_"
-TELLING = 4  # letters in a row that a clue may not share with its subject
 SLIPS = 2  # in a guess that is close
 
 
@@ -60,10 +60,10 @@ def daily_subjects(day: int, count: int) -> list[Subject]:
 
 
 def is_good_clue(clue: Phrase, subject: Phrase) -> bool:
-    letters = subject.letters
-    runs = (letters[at : at + TELLING] for at in range(len(letters) - TELLING + 1))
     shares_a_word = any(len(word) > 2 and word in subject.words for word in clue.words)
-    return not shares_a_word and not any(run in clue.letters for run in runs)
+    return not shares_a_word and not any(
+        run in clue.letters for run in hiding.telling_runs(subject)
+    )
 
 
 def uncovered(subject: Phrase, hints: int) -> list[str]:

@@ -26,7 +26,7 @@ lazy from anagram_bot.views.animation import animate
 lazy from anagram_engine import solver, usernames
 lazy from anagram_engine.engine import Engine
 lazy from anagram_engine.files import replacing
-lazy from anagram_engine.language.languages import Languages
+lazy from anagram_engine.language.languages import Language, Languages
 lazy from anagram_engine.letters import compare
 lazy from anagram_engine.names import census
 
@@ -94,9 +94,8 @@ def find(phrase: tuple[str, ...], as_json: bool, gif: Path | None, **options: An
 @json_option
 def solve(letters: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """List the words that LETTERS make, or each line of standard input. ? is a blank."""
-    settings = read_settings()
-    options["language"] = options["language"] or settings.language
-    language = Languages(settings.languages_dir)[options["language"]]
+    language = _language(options["language"])
+    options["language"] = language.code
     word_list = language.word_list  # start-up, not the first puzzle's work
     if not letters:
         word_list.prepare()
@@ -119,9 +118,8 @@ def solve(letters: tuple[str, ...], as_json: bool, **options: Any) -> None:
 @json_option
 def name(secret: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """Make usernames that hide SECRET, or each line of standard input."""
-    settings = read_settings()
-    options["language"] = options["language"] or settings.language
-    language = Languages(settings.languages_dir)[options["language"]]
+    language = _language(options["language"])
+    options["language"] = language.code
     _ = language.letter_model.syllables  # start-up, not the first secret's work
     if options["style"] == "person":
         _ = census.load().surname_model.syllables
@@ -148,8 +146,7 @@ def name(secret: tuple[str, ...], as_json: bool, **options: Any) -> None:
 @json_option
 def check(first: str, second: str, language: str | None, as_json: bool) -> None:
     """Say whether two phrases are anagrams. Exits with 1 if they are not."""
-    settings = read_settings()
-    alphabet = Languages(settings.languages_dir)[language or settings.language].alphabet
+    alphabet = _language(language).alphabet
     result = compare(first, second, alphabet)
     as_data = {"anagrams": result.are_anagrams, **asdict(result)}
     click.echo(json.dumps(as_data) if as_json else wording.verdict(result))
@@ -186,6 +183,12 @@ def rate(pair: tuple[str, ...], as_json: bool) -> None:
 def _report(refusal: Refusal, text: str, as_json: bool) -> None:
     message = json.dumps({"input": text, "error": str(refusal)}) if as_json else str(refusal)
     click.echo(message, err=not as_json)
+
+
+def _language(name: str | None) -> Language:
+    """For a command that needs no engine."""
+    settings = read_settings()
+    return Languages(settings.languages_dir)[name or settings.language]
 
 
 def _answer_each(words: Sequence[str], answer: Callable[[str], Outcome], as_json: bool) -> None:

@@ -4,7 +4,7 @@ import asyncio
 import logging
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -24,6 +24,7 @@ from anagram_engine.engine import FEW
 from anagram_engine.errors import Busy, Refusal
 from anagram_engine.executor import Ticket
 from anagram_engine.letters import MAX_LETTERS
+from anagram_engine.options import chosen
 from anagram_engine.query import Query, Result
 from anagram_engine.search.search import Search
 
@@ -99,8 +100,7 @@ async def answer(
         search = _prepare(reply, query, secrets)
     if digits := search.steering.phrase.digits:
         remarks = [*remarks, wording.left_out(digits)]
-    chosen = {name: value for name, value in asdict(query).items() if name != "text"}
-    entry = Entry(reply.user, "history", "find", query.text, [], chosen, reply.private)
+    entry = Entry(reply.user, "history", "find", query.text, [], chosen(query), reply.private)
     entry = replace(
         entry,
         remarks=remarks,

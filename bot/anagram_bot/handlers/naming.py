@@ -2,7 +2,7 @@
 
 import asyncio
 import secrets
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 
 from anagram_bot.handlers import results
@@ -13,6 +13,7 @@ from anagram_bot.views import wording
 from anagram_bot.views.result import MOST_SHOWN, result_page
 from anagram_db.entries import Entry
 from anagram_engine import usernames
+from anagram_engine.options import chosen
 from anagram_engine.query import NameQuery
 
 UNCHECKED = "I can't tell whether a username is free."
@@ -30,9 +31,10 @@ async def name(reply: Reply, secret: str, seed: int | None, **options: Any) -> N
     seed = secrets.randbits(48) if seed is None else seed
     typed = await markup.readable_options({"secret": secret, **options}, reply.interaction)
     query = NameQuery(seed=seed, **typed)
-    chosen = {option: value for option, value in asdict(query).items() if option != "secret"}
     remarks = [UNCHECKED] if query.style == "handle" or query.separator else []
-    entry = Entry(reply.user, "history", "name", query.secret, options=chosen, remarks=remarks)
+    entry = Entry(
+        reply.user, "history", "name", query.secret, options=chosen(query), remarks=remarks
+    )
     language = await reply.prepared(query.language)
     names, near = await asyncio.to_thread(
         usernames.generate_with_near, query, language, reply.blocked

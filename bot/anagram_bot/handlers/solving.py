@@ -1,6 +1,5 @@
 """`/anagram solve`. Solving is instant, so each page is solved afresh."""
 
-from dataclasses import asdict
 from functools import partial
 from typing import Any
 
@@ -15,6 +14,7 @@ from anagram_bot.views.wording import escaped
 from anagram_db.entries import Entry
 from anagram_engine import solver
 from anagram_engine.errors import Refusal
+from anagram_engine.options import chosen
 from anagram_engine.query import Solutions, SolveQuery
 from anagram_engine.solving import notation
 
@@ -36,8 +36,7 @@ async def solve(reply: Reply, private: Private = None, **options: Any) -> None:
     await reply.prepared(query.language)
     if not (found := await _solutions(reply, query, 0)).total:
         raise Refusal(wording.UNSOLVABLE)
-    chosen = {name: value for name, value in asdict(query).items() if name != "letters"}
-    entry = Entry(reply.user, "solves", "find", query.letters, [], chosen, reply.private)
+    entry = Entry(reply.user, "solves", "find", query.letters, [], chosen(query), reply.private)
     can_turn = found.total > query.count and not await results.record(reply, entry)
     page = _page(entry, found, 0)
     await reply.show(page if can_turn else Page(page.content))

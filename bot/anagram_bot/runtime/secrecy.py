@@ -35,7 +35,8 @@ async def secrets_behind(
 
 async def _of_names(reply: Reply, phrase: Phrase, alphabet: Alphabet) -> list[str]:
     """Not for other orders of a name's letters, or anyone could censor an answer or probe."""
-    letters, voiced = phrase.letters, [c for c in phrase.letters if c in vowels(alphabet)]
+    letters = phrase.letters
+    voiced = [vowel for vowel in vowels(alphabet) for _ in range(letters.count(vowel))]
     # A near name has one vowel more than its secret, which has one at most.
     shorter = {letters.replace(vowel, "", 1) for vowel in voiced} if len(voiced) <= 2 else set()
     made = [

@@ -7,7 +7,8 @@ such as feminine nouns, and short phrases that show the kinds in use.
 import tomllib
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Mapping
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -62,17 +63,20 @@ def _kind_of_each(
     return [listed.get(w) or next(filter(None, map(winner.get, looks(w)))) for w in words]
 
 
-class Patterns(NamedTuple):
+@dataclass(frozen=True)
+class Patterns:
     """What the phrases show of whole sentences. Kind 0 is the edge."""
 
     word_kind: Ints  # [words]
     is_listed: Bools  # [words] its kind is known, not guessed
     phrase_kinds: Ints  # [phrases, places] padded with at least one edge at each end
 
+    @cached_property
     def counts(self) -> Counter[tuple[int, ...]]:
         """How many phrases have each row of kinds."""
         return Counter(tuple(filter(None, row)) for row in self.phrase_kinds.tolist())
 
+    @cached_property
     def affinity(self) -> Floats:
         return _affinity(_neighbours(self.phrase_kinds), int(self.word_kind.max()) + 1)[1]
 

@@ -3,6 +3,7 @@
 import hashlib
 import threading
 from collections.abc import Callable
+from dataclasses import fields
 from functools import cached_property
 from pathlib import Path
 
@@ -134,7 +135,7 @@ class Language:
         """Only a ready language has them."""
         if "word_kind" not in self._archive:
             return None
-        return Patterns._make(map(self._archive.array, Patterns._fields))
+        return Patterns(*(self._archive.array(field.name) for field in fields(Patterns)))
 
     @cached_property
     def word_list(self) -> WordList:

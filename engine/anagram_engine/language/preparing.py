@@ -6,6 +6,7 @@ a process of its own holds no GIL of ours, and gives back the dictionary's memor
 
 import sys
 from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import asdict
 from itertools import islice
 from pathlib import Path
 
@@ -59,7 +60,7 @@ def prepare(code: str, file: Path) -> None:
         observed_triple=ngrams.triple.astype("f2"),
         **letter_model.train(map(alphabet.fold, plain), alphabet).packed(),
         **lexicon.packed(ngrams),
-        **patterns._asdict(),
+        **asdict(patterns),
     )
 
 

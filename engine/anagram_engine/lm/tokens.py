@@ -38,9 +38,7 @@ class Tree:
         self.model = model
         self.tokens: list[int] = []
         self.parents: list[int] = []
-        self.slots: Ints = np.empty(
-            0, np.int64
-        )  # where the model keeps each node that it has computed
+        self.slots: Ints = np.empty(0, np.int64)  # where the model keeps each computed node
         self._children: dict[tuple[int, int], int] = {}
         self.root = self.path(-1, [*model.start, *model.encode([prompt])[0]])[-1]
 

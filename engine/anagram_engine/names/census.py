@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from anagram_engine.arrays import Bools, Floats, Ints
+from anagram_engine.arrays import Floats, Ints
 from anagram_engine.files import DATA
+from anagram_engine.key_set import KeySet
 from anagram_engine.language.archive import Archive
 from anagram_engine.language.letter_model import LetterModel
 from anagram_engine.letters import LATIN, Alphabet
@@ -34,20 +35,13 @@ class Census(NamedTuple):
     masculine: Floats
     surnames: Names
     surname_model: LetterModel
-    sorted_sums: Sums  # the surnames' distinct sums,
+    distinct_sums: KeySet  # the surnames',
     commonest: Ints  # and the first surname with each
-    sieve: Bools  # by a sum's top bits: may it be a surname's?
 
     def surnames_with(self, sums: Sums) -> tuple[Ints, Ints]:
         """Which of these bags make a surname, and the commonest that each makes."""
-        likely = np.flatnonzero(self.sieve[_top_bits(sums)])
-        at = np.searchsorted(self.sorted_sums, sums[likely]).clip(max=len(self.sorted_sums) - 1)
-        is_there = self.sorted_sums[at] == sums[likely]
-        return likely[is_there], self.commonest[at[is_there]]
-
-
-def _top_bits(sums: Sums) -> Ints:
-    return (sums >> np.uint64(64 - SIEVE_BITS)).view(np.int64)
+        which, at = self.distinct_sums.find(sums.view(np.int64))
+        return which, self.commonest[at]
 
 
 def counts_of(letters: str) -> Ints:
@@ -67,9 +61,8 @@ def load() -> Census:
         counts = archive.array(f"{part}_counts")
         return Names(archive.text(part).split(), counts, sums_of(counts))
 
-    surnames, sieve = names("surnames"), np.zeros(2**SIEVE_BITS, bool)
-    sieve[_top_bits(surnames.sums)] = True
+    surnames = names("surnames")
     shares = archive.array("feminine"), archive.array("masculine")
     model = LetterModel.load(archive, Alphabet(LATIN))
-    sorted_sums, commonest = np.unique(surnames.sums, return_index=True)
-    return Census(names("given"), *shares, surnames, model, sorted_sums, commonest, sieve)
+    sums, commonest = np.unique(surnames.sums.view(np.int64), return_index=True)
+    return Census(names("given"), *shares, surnames, model, KeySet(sums, SIEVE_BITS), commonest)

@@ -13,11 +13,16 @@ LETTERS_PER_SLIP = 4  # a near spelling has at most one slip for every so many l
 LONG_WORD = 6  # letters from which a word with one slip shows even inside a longer one
 
 
+def telling_runs(secret: Phrase) -> set[str]:
+    """Its letters in a row that a reader would know it by."""
+    letters = secret.letters
+    return {letters[at : at + TELLING] for at in range(len(letters) - TELLING + 1)}
+
+
 def telling_strings(secret: Phrase) -> set[str]:
     """What must not stand anywhere in a name."""
-    letters = secret.letters
-    runs = {letters[at : at + TELLING] for at in range(len(letters) - TELLING + 1)}
-    return runs | {word for word in secret.words if len(word) >= SHORTEST_TELLING_WORD} | {letters}
+    words = {word for word in secret.words if len(word) >= SHORTEST_TELLING_WORD}
+    return telling_runs(secret) | words | {secret.letters}
 
 
 class NearSpellings:

@@ -7,13 +7,14 @@ import numpy as np
 
 from anagram_engine.arrays import Ints
 from anagram_engine.errors import Refusal
+from anagram_engine.key_set import KeySet
 from anagram_engine.language.word_list import WordList
 from anagram_engine.solving.notation import UNKNOWN, Rack
 
 AT_ONCE = 100_000  # pairs of a bag and a word, which stay in the cache
 MAX_PAIRS, MAX_ANSWERS = 150_000_000, 5_000_000  # about a second's work
 WORD_WORK = 10  # pairs that take as long as packing one word
-SIEVE_BITS, SCATTER = 18, np.uint64(0x9E3779B97F4A7C15)  # a multiplicative hash
+SIEVE_BITS = 18
 TOO_MANY = "That has too many possibilities to list. Give some known letters as a pattern."
 
 type Slot = tuple[Ints, Ints]  # the ranks and letter counts of the words that may stand in a place
@@ -76,8 +77,7 @@ class _Splitter:
             return np.empty((0, len(slots)), int)
         distinct = [np.unique(each, return_index=True, return_counts=True) for each in keys]
         order = np.argsort([len(bags) for bags, _, _ in distinct])  # the longest is looked up
-        self._sieve = np.zeros(2**SIEVE_BITS, bool)
-        self._sieve[_hash(distinct[order[-1]][0])] = True
+        self._last_slot = KeySet(distinct[order[-1]][0], SIEVE_BITS)
         found = self._fill(np.array([bag @ unit]), [distinct[slot][0] for slot in order])
         answers = np.concatenate(
             [chosen for _, chosen in found] or [np.empty((0, len(slots)), int)]
@@ -92,10 +92,8 @@ class _Splitter:
         """Which of the bags `left` can be used up, and by which bag from each slot."""
         bags, *others = slots
         if not others:
-            likely = np.flatnonzero(self._sieve[_hash(left)])
-            at = np.searchsorted(bags, left[likely]).clip(max=len(bags) - 1)
-            is_there = bags[at] == left[likely]
-            yield likely[is_there], at[is_there, None]
+            which, at = self._last_slot.find(left)
+            yield which, at[:, None]
             return
         self._spend(len(left) * len(bags))
         step = max(AT_ONCE // len(bags), 1)
@@ -120,7 +118,3 @@ class _Splitter:
         self._pairs += pairs
         if self._pairs > MAX_PAIRS:
             raise Refusal(TOO_MANY)
-
-
-def _hash(bags: Ints) -> Ints:
-    return (bags.view(np.uint64) * SCATTER >> np.uint64(64 - SIEVE_BITS)).view(np.int64)

@@ -21,7 +21,7 @@ ONE_WORD = 8.0  # not fitted: whoever has a one-word anagram wants to see it
 
 def rank(finalists: Finalists, patterns: Patterns) -> Finalists:
     puzzle, pool = finalists.puzzle, finalists.best(ORDERS)[:POOL]
-    affinity, counts = patterns.affinity().tolist(), patterns.counts()
+    affinity, counts = patterns.affinity.tolist(), patterns.counts
     # A word that the lexicon was given later counts as its last, which is rare and unlisted.
     kind = patterns.word_kind.take(puzzle.ids, mode="clip").tolist()
     cost = (WORD + np.where(patterns.is_listed.take(puzzle.ids, mode="clip"), 0, UNLISTED)).tolist()
